@@ -426,6 +426,7 @@ class Migration(migrations.Migration):
                 (
                     "annotator",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="listenings",
                         to="tagging.annotator",
@@ -629,6 +630,7 @@ class Migration(migrations.Migration):
                 (
                     "artist",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="annotations",
@@ -647,6 +649,7 @@ class Migration(migrations.Migration):
                 (
                     "listening",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="annotations",
@@ -656,6 +659,7 @@ class Migration(migrations.Migration):
                 (
                     "track",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="annotations",
@@ -718,6 +722,22 @@ class Migration(migrations.Migration):
             model_name="clip",
             constraint=models.UniqueConstraint(
                 fields=("track", "start"), name="one_clip_per_excerpt"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="annotation",
+            index=models.Index(
+                condition=models.Q(("track__isnull", False)),
+                fields=["track"],
+                name="annotation_by_track",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="annotation",
+            index=models.Index(
+                condition=models.Q(("artist__isnull", False)),
+                fields=["artist"],
+                name="annotation_by_artist",
             ),
         ),
         migrations.AddConstraint(
