@@ -15,8 +15,6 @@ from django.utils.crypto import constant_time_compare
 from accounts.models import User
 from jobs.prepared import prepared
 
-USER_FIELDS = [field.attname for field in User._meta.concrete_fields]
-
 
 def header_of(scope: dict[str, Any], name: bytes) -> str:
     return "; ".join(value.decode("latin-1") for key, value in scope["headers"] if key == name)
@@ -31,7 +29,7 @@ def user_of_session(key: str) -> User | None:
     found = _session(key, timezone.now()) if key.isalnum() else []
     session = SessionStore().decode(found[0][0]) if found else {}
     for values in _user(int(session[SESSION_KEY])) if SESSION_KEY in session else []:
-        user = User.from_db("default", USER_FIELDS, values)
+        user = User.from_db("default", (), values)
         # A new password ends the old sessions.
         if constant_time_compare(session.get(HASH_SESSION_KEY, ""), user.get_session_auth_hash()):
             return user
@@ -45,4 +43,4 @@ def _session(key: str, now: datetime) -> QuerySet[Any, Any]:
 
 @prepared
 def _user(pk: int) -> QuerySet[Any, Any]:
-    return User.objects.filter(pk=pk).values_list(*USER_FIELDS)
+    return User.objects.filter(pk=pk).values_list()

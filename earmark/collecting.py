@@ -12,14 +12,16 @@ from collections.abc import Callable
 LOOK_SECONDS = 0.03
 # Pages may never stop.
 MOST_SECONDS_BETWEEN_PASSES = 0.3
-# Some cycles outlive the short passes, and the more there are, the longer the pause.
-SECONDS_BETWEEN_FULL_PASSES = 600
+PASSES_TO_GROW_OLD = 10
+# Sockets, games and requests last longer than that, so they are written to leave no cycles.
+SECONDS_BETWEEN_FULL_PASSES = 3600
 
 
 class Collector:
     def __init__(self, is_crowded: Callable[[], bool], is_making_pages: Callable[[], bool]) -> None:
         self.is_crowded, self.is_making_pages = is_crowded, is_making_pages
         self.passed_at = self.fully_passed_at = time.monotonic()
+        self.passes = 0
 
     async def look(self) -> None:
         await asyncio.sleep(1 if gc.isenabled() else LOOK_SECONDS)
@@ -33,5 +35,7 @@ class Collector:
             gc.collect()
             self.fully_passed_at = now
         elif now - self.passed_at > MOST_SECONDS_BETWEEN_PASSES or not self.is_making_pages():
-            gc.collect(generation=1)
+            # What the second kind of pass finds in use, only a full one will look at again.
+            self.passes += 1
+            gc.collect(generation=int(self.passes % PASSES_TO_GROW_OLD == 0))
             self.passed_at = now

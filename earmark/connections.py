@@ -32,8 +32,10 @@ class GuardedConnection(HttpToolsProtocol):
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
-        is_websocket = self.transport.get_protocol() is not self
-        if not is_websocket and (not self.cycle or self.cycle.response_complete):
+        if self.transport.get_protocol() is not self:
+            # It is a websocket now, and uvicorn would leave this reference cycle behind.
+            self.parser = None  # type: ignore[assignment]
+        elif not self.cycle or self.cycle.response_complete:
             self.header_bytes += len(data)
             if self.header_bytes > MOST_HEADER_BYTES:
                 self.send_400_response("The request's headers are too large.")

@@ -25,6 +25,8 @@ TURN_SECONDS = 0.05
 # In a crowd, each request first rests for this many times as long as the games are running late.
 REST_TIMES = 10
 MOST_WAITING = 1000
+# What the middleware puts on a request, making reference cycles that a crowded process would keep.
+REFERRING_BACK = ("user", "auser", "_messages")
 
 
 class Pages(ASGIHandler):
@@ -63,6 +65,10 @@ class Pages(ASGIHandler):
         finally:
             end_turn()
 
+    async def listen_for_disconnect(self, receive: Any) -> None:
+        """Django's own raises, to the same effect, and the traceback is a reference cycle."""
+        await receive()
+
     async def send_response(self, response: HttpResponseBase, send: Any) -> None:
         if not response.streaming:
             return await super().send_response(response, send)
@@ -75,6 +81,10 @@ class Pages(ASGIHandler):
 
     def _respond(self, request: HttpRequest) -> HttpResponseBase:
         try:
-            return self.get_response(request)
+            response = self.get_response(request)
         finally:
             close_old_connections()
+        if not response.streaming:
+            for name in REFERRING_BACK:
+                vars(request).pop(name, None)
+        return response

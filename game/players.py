@@ -9,16 +9,14 @@ from jobs.prepared import prepared
 from jobs.small_writes import insert
 from tagging.models import Annotator
 
-FIELDS = [field.attname for field in Annotator._meta.concrete_fields]
-
 
 def annotator_of(user: User) -> Annotator:
     if not (found := _rows_of(user.pk)):
         insert(Annotator, [{"user": user.pk, "kind": Annotator.Kind.PLAYER}], unless_there=True)
         found = _rows_of(user.pk)
-    return Annotator.from_db("default", FIELDS, found[0])
+    return Annotator.from_db("default", (), found[0])
 
 
 @prepared
 def _rows_of(user: int) -> QuerySet[Any, Any]:
-    return Annotator.objects.filter(user=user).values_list(*FIELDS)
+    return Annotator.objects.filter(user=user).values_list()

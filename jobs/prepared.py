@@ -17,8 +17,6 @@ P = ParamSpec("P")
 Shape = tuple[type | tuple[type], ...]
 # Columns that SQLite's JSON would round or refuse.
 NOT_FOR_JSON = (models.FloatField, models.DecimalField, models.BinaryField)
-# Kept by each connection. A write has one for each number of rows.
-MOST_PLANS = 400
 
 
 class _Slot(Expression):
@@ -113,9 +111,7 @@ def _rows(statement: _Statement, arguments: Sequence[Any]) -> list[tuple[Any, ..
         each.filled(arguments, connection) if isinstance(each, _Slot) else each
         for each in statement.parameters
     ]
-    with planning_cursor(connection) as cursor:
-        cursor.execute(statement.sql, parameters)
-        rows = cursor.fetchall()
+    rows = execute(connection, statement.sql, parameters).fetchall()
     if statement.is_packed:
         rows = json.loads(rows[0][0])
     if statement.converters:
@@ -123,15 +119,25 @@ def _rows(statement: _Statement, arguments: Sequence[Any]) -> list[tuple[Any, ..
     return list(map(tuple, rows))
 
 
-def planning_cursor(connection: Any) -> Any:
-    """PostgreSQL plans each of its statements once, as SQLite does anyway."""
-    cursor = connection.cursor()
+def execute(connection: Any, sql: str, parameters: Sequence[Any]) -> Any:
+    """The cursor. PostgreSQL plans each of these statements once, as SQLite does anyway."""
     if connection.vendor == "postgresql":
+        connection.close_if_health_check_failed()
+        connection.ensure_connection()
+        cursor = connection._prepare_cursor(_kept_cursor(connection.connection, sql))
+    else:
+        cursor = connection.cursor()
+    cursor.execute(sql, parameters)
+    return cursor
+
+
+def _kept_cursor(connection: Any, sql: str) -> Any:
+    """One that repeats its last statement need not look its adapters up again."""
+    kept = vars(connection).setdefault("kept_cursors", {})
+    if sql not in kept:
         from psycopg import Cursor
 
         # Django's own cursors bind on the client, and so are never prepared whatever this says.
-        connection.connection.prepare_threshold = 0
-        connection.connection.prepared_max = MOST_PLANS
-        cursor.cursor.close()
-        cursor.cursor = Cursor(connection.connection)
-    return cursor
+        connection.prepare_threshold = 0
+        kept[sql] = Cursor(connection)
+    return kept[sql]

@@ -1,18 +1,20 @@
 """Writing a few rows in one statement, many times a second, without making model instances."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from django.db import connections
 from django.db.models import NOT_PROVIDED, Field, Model
+from pydantic_core import to_json
 
-from jobs.prepared import planning_cursor
+from jobs.prepared import execute
 
 # By field name, with an id for a foreign key. The rows of one call name the same fields.
 Row = Mapping[str, Any]
 
-# Well within what either database takes in one statement.
+# Well within what SQLite takes in one statement.
 ROWS_AT_ONCE = 500
 
 
@@ -34,7 +36,6 @@ def update(model: type[Model], rows: Sequence[Row], *, by: Sequence[str] = ("id"
     if not rows:
         return
     names, table = tuple(rows[0]), _table(model)
-    # Both databases call the columns of VALUES column1, column2 and so on.
     equals = {
         name: f"{column} = given.column{place}"
         for place, (name, column) in enumerate(zip(names, _columns(model, names), strict=True), 1)
@@ -47,22 +48,29 @@ def update(model: type[Model], rows: Sequence[Row], *, by: Sequence[str] = ("id"
 def _run(
     model: type[Model], names: tuple[str, ...], rows: Sequence[Row], start: str, end: str
 ) -> None:
+    """The rows go between `start` and `end`, as a table of column1, column2 and so on."""
     connection = connections["default"]
+    if connection.vendor == "postgresql":
+        # The very same string each time, or psycopg takes it for a new statement.
+        sql = sys.intern(f"{start} {_from_json(model, names)} {end}")
+        execute(connection, sql, [to_json(rows).decode()])
+        return
     fields, marks = _fields(model, names), f"({', '.join(['%s'] * len(names))})"
-    with planning_cursor(connection) as cursor:
-        for first in range(0, len(rows), ROWS_AT_ONCE):
-            some = rows[first : first + ROWS_AT_ONCE]
-            values = [
-                _adapted(field, row[field.name], connection) for row in some for field in fields
-            ]
-            cursor.execute(f"{start} VALUES {', '.join([marks] * len(some))} {end}", values)
+    for first in range(0, len(rows), ROWS_AT_ONCE):
+        some = rows[first : first + ROWS_AT_ONCE]
+        values = [
+            field.get_db_prep_save(row[field.name], connection) for row in some for field in fields
+        ]
+        execute(connection, f"{start} VALUES {', '.join([marks] * len(some))} {end}", values)
 
 
-def _adapted(field: "Field[Any, Any]", value: Any, connection: Any) -> Any:
-    if type(value) is int:
-        # psycopg would pick a type by the number's size, and each mix of types is planned anew.
-        return connection.ops.adapt_integerfield_value(value, "BigIntegerField")
-    return field.get_db_prep_save(value, connection)
+@cache
+def _from_json(model: type[Model], names: tuple[str, ...]) -> str:
+    """One argument, and so one plan, for any number of rows."""
+    fields, connection = _fields(model, names), connections["default"]
+    kinds = ", ".join(f'"{field.name}" {field.cast_db_type(connection)}' for field in fields)
+    columns = ", ".join(f'"{name}" AS column{place}' for place, name in enumerate(names, 1))
+    return f"SELECT {columns} FROM jsonb_to_recordset(%s::jsonb) AS sent({kinds})"
 
 
 class _Blank:

@@ -1,13 +1,13 @@
 """A player's websocket. It translates; the lobby seats them and the host plays the game.
 
-It is plain ASGI, since a Channels consumer starts a task and hops to a thread for each message.
+It is no Channels consumer, since that starts a task and hops to a thread for each message.
 """
 
 import asyncio
 import itertools
 import json
 import logging
-import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -18,7 +18,7 @@ from accounts.limits import allow_socket
 from accounts.models import User
 from accounts.sessions import session_key_of, user_of_session
 from game import leases, seating
-from game.live.asgi import Application, Receive, Scope, Send
+from game.live.asgi import WIRE, Application, Receive, Scope, Send, Wire
 from game.live.capacity import Capacity
 from game.live.database import query
 from game.live.host import gone_from, state_message
@@ -36,8 +36,6 @@ logger = logging.getLogger(__name__)
 NOT_SIGNED_IN = 4401
 TOO_MANY = 4429
 TRY_AGAIN = 1013
-# Well above a whole round's moves resent at once.
-MOST_MESSAGES_A_SECOND = 100
 SECONDS_TO_JOIN = 10
 ATTACH_AGAIN_SECONDS = 0.5
 REASSURE_SECONDS = 3
@@ -58,7 +56,7 @@ def play_sockets(hub: Hub, capacity: Capacity) -> Application:
             except Error:
                 admitted = TRY_AGAIN
             if isinstance(admitted, User):
-                await PlayConsumer(hub, capacity, admitted).run(receive, send)
+                await PlayConsumer(hub, capacity, admitted, scope["state"][WIRE]).run(receive, send)
             else:
                 await send({"type": "websocket.close", "code": admitted})
 
@@ -73,58 +71,55 @@ def _admit(session_key: str) -> User | int:
 
 
 class PlayConsumer:
-    def __init__(self, hub: Hub, capacity: Capacity, user: User) -> None:
-        self.hub, self.capacity, self.user = hub, capacity, user
+    def __init__(self, hub: Hub, capacity: Capacity, user: User, wire: Wire) -> None:
+        self.hub, self.capacity, self.user, self.wire = hub, capacity, user, wire
         self.address = Address(process=hub.name, socket=next(_serial))
         self.seat: Seat | None = None
         self.holder, self.is_stalled = "", False
-        self.second_began, self.messages_this_second = 0.0, 0
         self.attached = asyncio.Event()
-        self.unsent: asyncio.Queue[dict[str, Any] | None] = asyncio.Queue()
         self.joiner: asyncio.Task[None] | None = None
 
     async def run(self, receive: Receive, send: Send) -> None:
         self.hub.sockets[self.address.socket] = self._deliver
-        tasks = [asyncio.create_task(self._read(receive)), asyncio.create_task(self._write(send))]
+        self.impatience = asyncio.get_running_loop().call_later(SECONDS_TO_JOIN, self._close)
         try:
-            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            self.wire.listen(self._hear, self._in_time)
+            await receive()
+            with suppress(OSError, RuntimeError):
+                await send({"type": "websocket.close"})
         finally:
+            self._close()
+            self.impatience.cancel()
             del self.hub.sockets[self.address.socket]
             self.capacity.leave(self.user.pk, self._close)
-            await cancel([*tasks, self.joiner] if self.joiner else tasks)
+            joiner, self.joiner = self.joiner, None  # a cancelled task refers back to this
+            await cancel([joiner] if joiner else [])
         if self.seat:
             self._post(Detach())
-        elif self.joiner:
+        elif joiner:
             with suppress(Error):  # a place in the queue lapses by itself
                 await query(seating.leave_queue, self.user)
 
-    async def _read(self, receive: Receive) -> None:
-        """Until the socket closes, floods, or has said nothing of use in time."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(SECONDS_TO_JOIN):
-                while not self.joiner:
-                    if not self._hear(await receive()):
-                        return
-            while self._hear(await receive()):
-                pass
+    def _in_time(self, read: Callable[[], object]) -> None:
+        if self.holder == self.hub.name:
+            self.hub.before_next_commit(read)
+        else:
+            read()
 
-    def _hear(self, frame: dict[str, Any]) -> bool:
-        if frame["type"] != "websocket.receive" or self._is_flooding():
-            return False
+    def _hear(self, text: bytes) -> None:
         raw = None
         try:
-            raw = json.loads(frame.get("text") or "")
+            raw = json.loads(text.decode())
             message = FROM_CLIENT.validate_python(raw)
         except (ValueError, RecursionError):
-            self._refuse(raw, "That could not be read as text or as a move.")
-            return True
+            return self._refuse(raw, "That could not be read as text or as a move.")
         if not isinstance(message, Join):
             self._post(message)
         elif (message.speed != 1 or message.alone) and not self.user.is_simulated:
             self._refuse(raw, "Only simulated players may choose a speed or a partner.")
         elif not self.joiner:
+            self.impatience.cancel()
             self.joiner = asyncio.create_task(self._join(message))
-        return True
 
     async def _join(self, join: Join) -> None:
         try:
@@ -177,12 +172,6 @@ class PlayConsumer:
         self.is_stalled = stalled
         self._deliver({"type": "waiting", "stalled": stalled})
 
-    def _is_flooding(self) -> bool:
-        if (now := time.monotonic()) - self.second_began > 1:
-            self.second_began, self.messages_this_second = now, 0
-        self.messages_this_second += 1
-        return self.messages_this_second > MOST_MESSAGES_A_SECOND
-
     def _refuse(self, raw: object, reason: str) -> None:
         number = 0
         with suppress(ValueError):
@@ -190,18 +179,12 @@ class PlayConsumer:
         self._deliver({"type": "refused", "id": number, "reason": reason})
 
     def _close(self) -> None:
-        self._deliver(None)
+        self.wire.hang_up()
 
     def _deliver(self, message: dict[str, Any] | None) -> None:
-        if message and message["type"] == "state":
+        if message:
+            self.wire.tell(to_json(message))
+        if not message or message["type"] in LAST_WORDS:
+            self._close()
+        elif message["type"] == "state":
             self.attached.set()
-        # Sending never waits: the server drops a socket that falls behind.
-        self.unsent.put_nowait(message)
-
-    async def _write(self, send: Send) -> None:
-        with suppress(OSError, RuntimeError):
-            while message := await self.unsent.get():
-                await send({"type": "websocket.send", "text": to_json(message).decode()})
-                if message["type"] in LAST_WORDS:
-                    break
-            await send({"type": "websocket.close"})

@@ -30,6 +30,7 @@ class Hub:
         # For each socket in a game, the process that it last asked to host it.
         self._routes: dict[int, str] = {}
         self._journal = Journal()
+        self.before_next_commit = self._journal.before_next_commit
         self._pulse = Pulse(self.name)
         self._hosting = Hosting(self.name, self._journal, self._send_parcel)
         self.hosts, self.locate = self._hosting.hosts, self._hosting.locate

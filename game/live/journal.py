@@ -1,6 +1,7 @@
 """Group commits: whatever the games hand in between two commits shares the second."""
 
 import asyncio
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -19,6 +20,15 @@ class Journal:
         self._waiting: asyncio.Queue[tuple[Entry, asyncio.Future[None]]] = asyncio.Queue()
         # A thread and connection of its own: a tag never queues behind a page or a deal.
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="journal")
+        # None unless the next commit has to wait.
+        self._put_off: list[Callable[[], object]] | None = None
+
+    def before_next_commit(self, work: Callable[[], object]) -> None:
+        """Moves that are read one after another cost less than moves read as each comes."""
+        if self._put_off is None:
+            work()
+        else:
+            self._put_off.append(work)
 
     async def commit(self, entry: Entry) -> None:
         """Returns once the entry is on disk; raises if it may not be."""
@@ -32,7 +42,9 @@ class Journal:
             while True:
                 batch = [await self._waiting.get()]
                 batch += [self._waiting.get_nowait() for _ in range(self._waiting.qsize())]
-                next_at = loop.time() + SECONDS_BETWEEN_COMMITS
+                # On a timer of its own, so that a slow commit makes nobody's move late.
+                self._put_off, rested = [], loop.create_future()
+                loop.call_later(SECONDS_BETWEEN_COMMITS, self._catch_up, rested)
                 entries = [entry for entry, _ in batch]
                 failures = await loop.run_in_executor(self._writer, _write, entries)
                 for (_, stored), failure in zip(batch, failures, strict=True):
@@ -42,10 +54,18 @@ class Journal:
                         stored.set_exception(failure)
                     else:
                         stored.set_result(None)
-                await asyncio.sleep(next_at - loop.time())
+                await rested
+                await asyncio.sleep(0)  # the games hand in those moves
         finally:
             self._writer.submit(lambda: connection.close())
             self._writer.shutdown()
+
+    def _catch_up(self, rested: asyncio.Future[None]) -> None:
+        put_off, self._put_off = self._put_off or [], None
+        for work in put_off:
+            rested.get_loop().call_soon(work)
+        if not rested.cancelled():
+            rested.set_result(None)
 
 
 def _write(entries: list[Entry]) -> list[Exception | None]:

@@ -62,7 +62,7 @@ class Seat(models.Model):
 class Event(models.Model):
     """One thing that happened in a game. Its events, in order, are the whole game."""
 
-    game = models.ForeignKey(Game, models.CASCADE, related_name="events")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="events", db_index=False)
     number = models.PositiveIntegerField()
     data = models.JSONField()
 

@@ -10,7 +10,7 @@ from game.rules.events import Choice, Event
 from game.rules.screening import screened
 from game.rules.state import Game, Round
 from jobs.errors import Refusal
-from tagging.cleaning.text import checked_tag, normalise
+from tagging.cleaning.text import checked_tag, tag_key
 
 MOST_TAGS_IN_A_ROUND = 20
 
@@ -94,7 +94,7 @@ def decide(game: Game, side: int, move: Move, now: int) -> Event | None:
 
 def _tag(round_: Round, side: int, text: str, now: int, *, playing: bool) -> Event | None:
     said = round_.plays[side].texts
-    if _spelling(text) in map(_spelling, said):
+    if tag_key(text) in map(tag_key, said):
         return None
     if not playing:
         raise Refusal("The game ended before that tag arrived.")
@@ -116,7 +116,3 @@ def _in_bonus(bonus: Bonus, side: int, move: Pick | Continue, now: int) -> Event
     if isinstance(move, Continue) and bonus.ended_at is not None and side not in bonus.continued:
         return events.Continued(at=now, side=side)
     return None
-
-
-def _spelling(text: str) -> str:
-    return normalise(text) or text  # "???" normalises to nothing

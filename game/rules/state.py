@@ -1,7 +1,7 @@
 """A game's state, as the fold of its events."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any, Literal, TypeVar
 
@@ -148,13 +148,13 @@ def rebuild(history: Iterable[Event]) -> Game:
 
 
 def apply(game: Game, event: Event) -> Game:
-    game = replace(game, now=event.at)
+    game = _changed(game, now=event.at)
     match event:
         case events.Dealt(hands=hands, stand_in=stand_in, difficulty=level):
             dealt = Round(len(game.rounds) + 1, tuple(map(Play, hands)), stand_in, event.at, level)
-            return _stop_clock(replace(game, phase="loading", rounds=(*game.rounds, dealt)))
+            return _stop_clock(_changed(game, phase="loading", rounds=(*game.rounds, dealt)))
         case events.Began():
-            running = replace(game, phase="playing", running_since=event.at)
+            running = _changed(game, phase="playing", running_since=event.at)
             return _with_round(running, began_at=event.at)
         case events.Heard(side=side, late_for=number):
             return _with_play(game, side, number, heard=True)
@@ -167,7 +167,7 @@ def apply(game: Game, event: Event) -> Game:
         case events.Ended():
             return _settle(game)
         case events.BonusDealt(trios=trios, taggers_pick=pick):
-            return _stop_clock(replace(game, phase="bonus", bonus=Bonus(trios, pick, event.at)))
+            return _stop_clock(_changed(game, phase="bonus", bonus=Bonus(trios, pick, event.at)))
         case events.Picked() if game.bonus:
             return _with_bonus(game, picks=(*game.bonus.picks, event))
         case events.BonusEnded() if bonus := game.bonus:
@@ -187,7 +187,7 @@ def apply(game: Game, event: Event) -> Game:
         case events.Left(side=side, why=why):
             return _with_player(game, side, gone=True, left_by=why)
         case events.Finished():
-            return _stop_clock(replace(game, phase="over"))
+            return _stop_clock(_changed(game, phase="over"))
     raise ValueError(f"A game cannot go on with {event.kind!r}.")
 
 
@@ -204,7 +204,7 @@ def _settle(game: Game) -> Game:
         game = _paid(_with_play(game, side, points=won), side, won)
     if game.round.won or not is_control:
         streak = scoring.next_streak(choices, answer=answer, streak=streak, cut_short=cut_short)
-    game = replace(game, phase="recap", streak=streak)
+    game = _changed(game, phase="recap", streak=streak)
     return _with_round(game, ended_at=game.now, cut_short=cut_short, walked_out=walked_out)
 
 
@@ -214,26 +214,35 @@ def _paid(game: Game, side: int, points: int) -> Game:
 
 def _with_bonus(game: Game, **changes: Any) -> Game:
     assert game.bonus
-    return replace(game, bonus=replace(game.bonus, **changes))
+    return _changed(game, bonus=_changed(game.bonus, **changes))
 
 
 def _stop_clock(game: Game) -> Game:
-    return replace(game, clock=game.remaining(game.now), running_since=None)
+    return _changed(game, clock=game.remaining(game.now), running_since=None)
 
 
 def _with_round(game: Game, number: int | None = None, **changes: Any) -> Game:
     round_ = game.round_numbered(number)
-    return replace(game, rounds=_swap(game.rounds, round_.number - 1, replace(round_, **changes)))
+    return _changed(game, rounds=_swap(game.rounds, round_.number - 1, _changed(round_, **changes)))
 
 
 def _with_play(game: Game, side: int, number: int | None = None, **changes: Any) -> Game:
     plays = game.round_numbered(number).plays
-    return _with_round(game, number, plays=_swap(plays, side, replace(plays[side], **changes)))
+    return _with_round(game, number, plays=_swap(plays, side, _changed(plays[side], **changes)))
 
 
 def _with_player(game: Game, side: int, **changes: Any) -> Game:
-    return replace(game, players=_swap(game.players, side, replace(game.players[side], **changes)))
+    return _changed(
+        game, players=_swap(game.players, side, _changed(game.players[side], **changes))
+    )
 
 
 def _swap(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     return (*items[:index], item, *items[index + 1 :])
+
+
+def _changed(original: T, **changes: Any) -> T:
+    """What `dataclasses.replace` makes, in a fifth of the time. A tag needs four."""
+    copy = object.__new__(type(original))
+    vars(copy).update(vars(original), **changes)
+    return copy

@@ -44,6 +44,8 @@ def split_category(text: str) -> tuple[str, str]:
 def checked_tag(text: str) -> str:
     """The trimmed text, if it is fit to store and to show to someone else."""
     tag = text.strip()
+    if tag.isprintable() and 0 < len(tag) <= MAX_TAG_LENGTH:
+        return tag
     if all(char.isspace() or unicodedata.category(char) == "Cf" for char in tag):
         raise Refusal("A tag cannot be empty.")
     if len(tag) > MAX_TAG_LENGTH:

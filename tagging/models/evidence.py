@@ -44,7 +44,9 @@ class Listening(models.Model):
         DESCRIBED = "described"
         CHOICE = "choice"
 
-    annotator = models.ForeignKey(Annotator, models.PROTECT, related_name="listenings")
+    annotator = models.ForeignKey(
+        Annotator, models.PROTECT, related_name="listenings", db_index=False
+    )
     clip = models.ForeignKey(Clip, models.CASCADE, related_name="listenings", db_index=False)
     mode = models.CharField(max_length=12, choices=Mode)
     # Names its audio to the browser. Ids count up, so they would show whether a partner has one.
@@ -73,10 +75,16 @@ class Annotation(models.Model):
         ECHO = "echo"
 
     annotator = models.ForeignKey(Annotator, models.PROTECT, related_name="annotations")
-    listening = models.ForeignKey(Listening, models.CASCADE, null=True, related_name="annotations")
+    listening = models.ForeignKey(
+        Listening, models.CASCADE, null=True, related_name="annotations", db_index=False
+    )
     clip = models.ForeignKey(Clip, models.CASCADE, null=True, related_name="annotations")
-    track = models.ForeignKey(Track, models.CASCADE, null=True, related_name="annotations")
-    artist = models.ForeignKey(Artist, models.PROTECT, null=True, related_name="annotations")
+    track = models.ForeignKey(
+        Track, models.CASCADE, null=True, related_name="annotations", db_index=False
+    )
+    artist = models.ForeignKey(
+        Artist, models.PROTECT, null=True, related_name="annotations", db_index=False
+    )
     text = models.TextField()
     # `tag`, `value` and `origin` are how the text read when it arrived. A recipe reads a player's
     # text again, so that a change to the word map reaches old annotations too.
@@ -91,6 +99,15 @@ class Annotation(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
+        # Every index slows every tag, and a player's tag is about neither of these.
+        indexes = [
+            models.Index(
+                fields=[subject],
+                condition=models.Q(**{f"{subject}__isnull": False}),
+                name=f"annotation_by_{subject}",
+            )
+            for subject in ("track", "artist")
+        ]
         constraints = [
             models.UniqueConstraint(fields=["listening", "text"], name="said_once_per_listening"),
             models.CheckConstraint(

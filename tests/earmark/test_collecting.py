@@ -29,8 +29,11 @@ def test_in_a_crowd_young_garbage_goes_between_pages_and_old_garbage_rarely(monk
         assert young()
         look(pages=False)
         assert not young()
+        for _ in range(collecting.PASSES_TO_GROW_OLD):
+            look()
         del kept
-        look()
+        for _ in range(collecting.PASSES_TO_GROW_OLD):
+            look()
         assert old()
         collector.fully_passed_at -= collecting.SECONDS_BETWEEN_FULL_PASSES + 1
         look()

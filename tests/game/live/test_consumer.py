@@ -21,7 +21,7 @@ def test_a_slow_host_gets_the_moves_though_a_second_search_for_it_failed(monkeyp
     monkeypatch.setattr(consumer, "ATTACH_AGAIN_SECONDS", 0.01)
     monkeypatch.setattr(Seat, "refresh_from_db", lambda seat: None)
     hub = SimpleNamespace(name="here", locate=locate, post=post)
-    player = consumer.PlayConsumer(hub, None, User())
+    player = consumer.PlayConsumer(hub, None, User(), SimpleNamespace(tell=lambda message: None))
     player.seat = Seat(game_id=1, side=0)
     asyncio.run(player._attach(player.seat))
     player._post(Beat())
