@@ -70,7 +70,8 @@ class GuardedSocket(WebSocketsSansIOProtocol):
             self.second_began, self.bytes_this_second, self.messages_this_second = now, 0, 0
         self.bytes_this_second += len(data)
         if self.bytes_this_second > MOST_BYTES_A_SECOND:
-            return self.transport.abort()
+            self.transport.abort()
+            return
         is_first, self.unread = not self.unread, self.unread + data
         if not self.timing:
             self._read()

@@ -112,7 +112,8 @@ class PlayConsumer:
             raw = json.loads(text.decode())
             message = FROM_CLIENT.validate_python(raw)
         except (ValueError, RecursionError):
-            return self._refuse(raw, "That could not be read as text or as a move.")
+            self._refuse(raw, "That could not be read as text or as a move.")
+            return
         if not isinstance(message, Join):
             self._post(message)
         elif (message.speed != 1 or message.alone) and not self.user.is_simulated:
