@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.access import viewer
 from game.audio import seat_audio
 from game.daily import todays_room
+from game.games import GAMES
 from game.listening import recap_listening
 from game.models import Turn
 from game.scope import public_scope, scope_of
@@ -43,6 +44,7 @@ def home(request: HttpRequest, friend: str = "") -> HttpResponse:
         "best": user and user.seats.aggregate(best=Max("score"))["best"],
         "has_clips": scope.pool.exists() if scope.room else _any_in_play(),
         "minutes": settings.GAME_SECONDS / 60,
+        "games": GAMES,
     }
     return render(request, "game/home.html", context)
 

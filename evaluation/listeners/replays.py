@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from evaluation.listeners.shares import Trial, held_back, share_right
+from game.games import typed_modes
 from game.opinions import Opinions, opinions_of
 from game.rules.associations import Vocabulary
 from game.rules.judgement import picks_first
@@ -19,14 +20,8 @@ from tagging.words import current_word_map
 MOST_DESCRIPTIONS = 3_000
 SEED = 0
 DRAWS_FOR_A_DECOY = 20
-# Verify is left out: its questions come from taggers.
-DESCRIBING = (
-    Listening.Mode.TAGATUNE,
-    Listening.Mode.MAJORMINER,
-    Listening.Mode.DESCRIBED,
-    Listening.Mode.SURVEY,
-    Listening.Mode.CHOICE,
-)
+# Beside the games where people type. Verify is left out: its questions come from taggers.
+DESCRIBING = (Listening.Mode.DESCRIBED, Listening.Mode.SURVEY, Listening.Mode.CHOICE)
 
 
 class Piece(NamedTuple):
@@ -72,7 +67,7 @@ def _said(tagger: Tagger) -> QuerySet[Annotation]:
     """Trusted people's own words, and the words that they ticked in a survey."""
     said = Annotation.objects.filter(
         Q(origin=Annotation.Origin.FREE) | Q(origin=Annotation.Origin.PROMPTED, value__gt=0.5),
-        listening__mode__in=DESCRIBING,
+        listening__mode__in=[*typed_modes(), *DESCRIBING],
         listening__heard=True,
         annotator__weight__gte=1,
     ).exclude(annotator__kind=Annotator.Kind.SOURCE)
