@@ -1,6 +1,7 @@
 """Getting the makers' wheel, which holds musicnn's weights. It is read, never installed or run."""
 
 import hashlib
+import os
 import subprocess
 import sys
 import tempfile
@@ -30,8 +31,9 @@ REMEDY = (
 
 def musicnn_wheel() -> Path:
     """The admin's copy, or else the one that this user's sites share, fetched on first use."""
-    if settings.MUSICNN_PATH:
-        return _admins_copy(Path(settings.MUSICNN_PATH).expanduser())
+    # A notebook has no settings.
+    if own := settings.MUSICNN_PATH if settings.configured else os.environ.get("EARMARK_MUSICNN"):
+        return _admins_copy(Path(own).expanduser())
     wheel = user_cache_path("earmark", appauthor=False) / WHEEL
     if _is_genuine(wheel):
         return wheel

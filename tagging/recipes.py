@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from jobs.errors import Refusal
-from tagging.cleaning.recipefile import SHIPPED, read_recipe, shipped_recipe, shipped_text, tidied
+from tagging.cleaning.recipefile import (
+    SHIPPED,
+    SUITS,
+    read_recipe,
+    shipped_recipe,
+    shipped_text,
+    tidied,
+)
 from tagging.cleaning.recipes import Recipe
 from tagging.models import Annotator, Collection, Import, Listening, SavedRecipe
 
@@ -13,15 +20,6 @@ DEFAULT = "default"
 UNNAMED = "custom"
 BUILT_IN = (DEFAULT, *SHIPPED)
 LONGEST_NAME = 80
-# The shipped recipe for each kind of import. Complete lists come out as given under any of these.
-SUITS = {
-    "lists": "game",
-    "words": "game",
-    "answers": "survey",
-    "choice": "survey",
-    "social": "social",
-    "documents": "social",
-}
 
 
 def recipe_names() -> list[str]:

@@ -18,6 +18,15 @@ from jobs.errors import Refusal
 from tagging.cleaning.recipes import Recipe, as_toml
 
 SHIPPED = ("game", "solo", "survey", "cal500", "social")
+# The shipped recipe for each kind of import. Complete lists come out as given under any of these.
+SUITS = {
+    "lists": "game",
+    "words": "game",
+    "answers": "survey",
+    "choice": "survey",
+    "social": "social",
+    "documents": "social",
+}
 MOST_CHARACTERS = 500_000
 
 _HEADING = re.compile(r"\s*\[+([^\]=]+)\]+\s*(?:#.*)?$")

@@ -52,5 +52,6 @@ def _walk(listing: Listing) -> Iterator[str]:
         name = Path(error.filename).relative_to(listing.folder).as_posix()
         listing.skipped[name] = f"The folder cannot be read: {error.strerror}."
 
-    # The site's own copies of the audio would come back as new clips.
-    return files_under(listing.folder, (Path(settings.MEDIA_ROOT), scratch_root()), report)
+    # The site's own copies of the audio would come back as new clips. A notebook has no site.
+    own = (Path(settings.MEDIA_ROOT), scratch_root()) if settings.configured else ()
+    return files_under(listing.folder, own, report)
