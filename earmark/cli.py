@@ -1,6 +1,7 @@
 """The `earmark` command."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -25,6 +26,7 @@ from earmark.commands.terminal import complain
 from earmark.commands.train import train
 from earmark.commands.worker import worker
 from jobs.errors import Refusal
+from jobs.versions import VERSION
 
 app = typer.Typer(
     help="Tag music by playing, train taggers on the tags, score them, export the dataset.",
@@ -51,6 +53,21 @@ app.command()(backup)
 app.command()(restore)
 app.command()(reset_password)
 app.command()(starter_affinities)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"Earmark {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

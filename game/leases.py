@@ -13,8 +13,8 @@ from django.db.models import F, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from game.models import Event, Game, Holder
-from game.rules.events import EVENT
 from game.rules.events import Event as RuleEvent
+from game.rules.events import read_events
 from jobs.prepared import prepared
 
 # One statement, so that a process which freezes here holds no lock.
@@ -79,8 +79,8 @@ def take_many(game_ids: list[int], holder: str) -> list[Lease]:
     # The new epoch is committed, so the last holder can add nothing after this read.
     stored = defaultdict(list)
     for game_id, text in _events(list(epochs)):
-        stored[game_id].append(EVENT.validate_json(text))
-    return [Lease(game_id, epoch, stored[game_id]) for game_id, epoch in epochs.items()]
+        stored[game_id].append(text)
+    return [Lease(pk, epoch, read_events(stored[pk])) for pk, epoch in epochs.items()]
 
 
 def holders_of(game_ids: list[int]) -> dict[int, str]:
@@ -88,7 +88,7 @@ def holders_of(game_ids: list[int]) -> dict[int, str]:
 
 
 def history(game_id: int) -> list[RuleEvent]:
-    return [EVENT.validate_json(text) for _, text in _events([game_id])]
+    return read_events([text for _, text in _events([game_id])])
 
 
 def unheld() -> set[int]:

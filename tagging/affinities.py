@@ -1,6 +1,5 @@
 """A tagger's stored affinities: append-only blocks, read as one table."""
 
-import io
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,10 +11,10 @@ import numpy as np
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
-from jobs.errors import Refusal
 from jobs.prepared import prepared
 from tagging.files import store
 from tagging.models import AffinityBlock, Tagger
+from tagging.stored_arrays import as_npz, opened_npz
 from tagging.taggers import MUSICNN
 
 FORMAT = 1
@@ -177,20 +176,16 @@ def append_affinities(tagger: Tagger, clip_ids: ClipIds, values: np.ndarray) -> 
     values = np.asarray(values, dtype=np.float32)
     if values.shape != (len(clip_ids), len(tagger.vocabulary)) or not np.isfinite(values).all():
         raise ValueError("Affinities must be one finite number for each clip and tag.")
-    content = io.BytesIO()
-    np.savez(
-        content,
-        format=FORMAT,
+    content = as_npz(
+        FORMAT,
         clip_ids=np.asarray(clip_ids, dtype=np.int64),
         tags=np.array(tagger.vocabulary, dtype=str),
         values=values,
     )
-    tagger.blocks.create(array=store("affinities", content.getvalue(), ".npz"))
+    tagger.blocks.create(array=store("affinities", content, ".npz"))
 
 
 @contextmanager
 def _opened(name: str) -> Iterator[Mapping[str, np.ndarray]]:
-    with default_storage.open(name) as file, np.load(file, allow_pickle=False) as block:
-        if block["format"] != FORMAT:
-            raise Refusal(f"{name} was written by a newer version of Earmark.")
+    with default_storage.open(name) as file, opened_npz("This tagger", file, FORMAT) as block:
         yield block

@@ -3,11 +3,13 @@
 import hashlib
 import os
 import pickle
+import platform
 import time
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -18,6 +20,7 @@ from django.conf import settings
 from jobs.errors import Refusal
 from jobs.parts import Part, in_parts, packed, unpacked, workers_for
 from jobs.runs import Run
+from jobs.versions import VERSION
 from tagging.cleaning.table import LabelTable
 from tagging.feature_cache import cache_features, clip_features
 from tagging.features.registry import is_given, version_of
@@ -56,8 +59,8 @@ def fitted_model(run: Run, method: Method, dataset: Dataset) -> "TagLearner":
     if not len(train.clip_ids):
         raise Refusal(f"{dataset} has no clips in its train split.")
     path = _cache_path(model, method, dataset)
-    # A file that is absent, or was cut short by a power cut, is made again.
-    with suppress(FileNotFoundError, EOFError, pickle.UnpicklingError):
+    # A file that is absent or will not load, as after a power cut, is made again.
+    with suppress(Exception):
         os.utime(path)  # so that a model in use outlives any number of trials
         return pickle.loads(path.read_bytes())
     if (workers := workers_for(run)) == 1 or not _fit_in_parts(
@@ -132,10 +135,19 @@ def _cache_path(model: "TagLearner", method: Method, dataset: Dataset) -> Path:
         _features_version(method.features, dataset),
         dataset.table.name,
         dataset.created_at.isoformat(),
-        [version(package) for package in ("earmark", "numpy", "scikit-learn")],
+        _code_version(),
     )
     digest = hashlib.sha256(repr(identity).encode()).hexdigest()
     return _cache_folder() / f"{method.algorithm}-{digest}.pickle"
+
+
+@cache
+def _code_version() -> list[str]:
+    """All that a pickle depends on. In a checkout, the learners change between releases."""
+    sources = sorted(Path(__file__).with_name("learners").rglob("*.py"))
+    learners = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    libraries = map(version, ("numpy", "scipy", "scikit-learn"))
+    return [VERSION, learners, platform.python_version(), *libraries]
 
 
 def _cache_folder() -> Path:

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from jobs.prepared import prepared
-from tagging.cleaning.wordmap import WordMap, shipped_word_map
+from tagging.cleaning.wordmap import WordMap, check_edits, shipped_word_map
 from tagging.models import WordMapEdit
 
 
@@ -25,5 +25,5 @@ def _newest_edits() -> QuerySet[Any, Any]:
 
 def edit_word_map(text: str) -> None:
     """Put `text` in force in place of the earlier edits, or refuse it and change nothing."""
-    shipped_word_map(text)
+    check_edits(text)
     WordMapEdit.objects.create(text=text)

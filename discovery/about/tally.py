@@ -15,7 +15,7 @@ from django.db.models import Max, QuerySet, Sum
 from django.utils import timezone
 
 from accounts.models import Role
-from discovery.rules.agreed import Agreed, agreed_from, read_agreed
+from discovery.rules.agreed import FORMAT, Agreed, agreed_from, read_agreed
 from discovery.scope import exclusions, public_clips
 from jobs.models import OPEN, Job
 from jobs.queue import enqueue
@@ -117,6 +117,7 @@ def _state() -> list[Any]:
     tables: list[Any] = [Annotation, Clip, Dataset, WordMapEdit]
     published = Import.objects.filter(state=Import.State.PUBLISHED)
     return [
+        FORMAT,
         *(table.objects.aggregate(pk=Max("pk"))["pk"] for table in tables),
         int(published.aggregate(pks=Sum("pk", default=0))["pks"]),  # PostgreSQL gives a Decimal
         Dataset.objects.exclude(released_at=None).count(),

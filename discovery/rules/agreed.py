@@ -1,6 +1,5 @@
 """The tags that people agreed on, by clip and by artist, in arrays that hold only those."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import IO
@@ -8,6 +7,9 @@ from typing import IO
 import numpy as np
 
 from tagging.cleaning.arrays import matches, spans
+from tagging.stored_arrays import as_npz, opened_npz
+
+FORMAT = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,14 +43,12 @@ class Agreed:
         return self.artist_ids[nearest[likeness[nearest] > 0]].tolist()
 
     def as_bytes(self) -> bytes:
-        file = io.BytesIO()
-        np.savez(file, **{field.name: getattr(self, field.name) for field in fields(self)})
-        return file.getvalue()
+        return as_npz(FORMAT, **vars(self))
 
 
 def read_agreed(file: IO[bytes]) -> Agreed:
-    with np.load(file, allow_pickle=False) as arrays:
-        return Agreed(**arrays)
+    with opened_npz("The count of people's tags", file, FORMAT) as arrays:
+        return Agreed(**{field.name: arrays[field.name] for field in fields(Agreed)})
 
 
 def agreed_from(

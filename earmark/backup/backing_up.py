@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
 from typing import IO, Any
 
 from django.conf import settings
@@ -26,25 +25,19 @@ from earmark.backup.manifest import (
     summary,
 )
 from earmark.backup.rows import dump_rows
-from earmark.backup.schema import (
-    Tables,
-    applied_migrations,
-    columns_of,
-    known_migrations,
-    tables_after,
-)
+from earmark.backup.schema import Tables, columns_of, tables_after
 from jobs.errors import Refusal
+from jobs.migrating import applied_migrations, known_migrations, refuse_newer_site
 from jobs.runs import Run
+from jobs.versions import VERSION
 from tagging.files_in_use import files_in_use
 
 MOST_SNAPSHOTS = 5
 
 
 def back_up(run: Run, out: IO[bytes]) -> dict[str, Any]:
-    migrations = applied_migrations()
-    if not known_migrations().issuperset(migrations):
-        raise Refusal("A newer Earmark has upgraded this site; back it up with that release.")
-    tables = tables_after(migrations)
+    refuse_newer_site()
+    tables = tables_after(applied_migrations())
     if not database.holds_data(tables):
         raise Refusal(
             f"The site at {settings.EARMARK_HOME} is empty, so there is nothing to back up; "
@@ -73,7 +66,7 @@ def _key_fits() -> bool:
 def _describe(tables: Tables) -> Manifest:
     return Manifest(
         format=FORMAT,
-        earmark=version("earmark"),
+        earmark=VERSION,
         simulated=tables["accounts_site"]._base_manager.filter(is_simulation=True).exists(),
         migrations=applied_migrations(),
     )

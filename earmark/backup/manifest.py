@@ -1,12 +1,12 @@
 """What a backup says about itself, and the names of its parts."""
 
-from importlib.metadata import version
 from typing import IO, Any, TypeVar
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from earmark.backup.archive import Damaged
-from jobs.errors import Refusal
+from jobs.migrating import check_migrations
+from jobs.versions import check_format
 
 # Raised only when an older release could misread a backup. Every earlier format stays readable.
 FORMAT = 1
@@ -51,18 +51,13 @@ class Snapshot(BaseModel):
         return sum(table.rows for table in self.tables.values())
 
 
-class TooNew(Refusal):
-    def __init__(self, origin: Origin) -> None:
-        super().__init__(
-            f"This backup is from a newer Earmark ({origin.earmark}) than this one "
-            f"({version('earmark')}); upgrade, then restore it."
-        )
-
-
 def read_manifest(content: IO[bytes]) -> Manifest:
-    if (origin := parse(Origin, content)).format > FORMAT:
-        raise TooNew(origin)
-    return parse(Manifest, content)
+    origin = parse(Origin, content)
+    what = f"This backup, made by {origin.earmark},"
+    check_format(what, origin.format, FORMAT)
+    manifest = parse(Manifest, content)
+    check_migrations(what, manifest.migrations)
+    return manifest
 
 
 def parse(kind: type[Part], content: IO[bytes]) -> Part:

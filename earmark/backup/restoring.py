@@ -22,7 +22,6 @@ from earmark.backup.manifest import (
     SNAPSHOT,
     Manifest,
     Snapshot,
-    TooNew,
     parse,
     read_manifest,
     summary,
@@ -30,16 +29,10 @@ from earmark.backup.manifest import (
 from earmark.backup.overlapping import overlapping
 from earmark.backup.placing import Placer, must_replace_key, placing, replace_key
 from earmark.backup.rows import load_rows
-from earmark.backup.schema import (
-    Tables,
-    applied_migrations,
-    columns_of,
-    known_migrations,
-    migrate,
-    tables_after,
-)
+from earmark.backup.schema import Tables, columns_of, migrate, tables_after
 from earmark.site import one_at_a_time
 from jobs.errors import Refusal
+from jobs.migrating import applied_migrations, known_migrations
 from jobs.runs import Run
 from tagging.storage.claiming import resume_claim
 
@@ -60,8 +53,6 @@ def site_to_itself() -> Iterator[None]:
 def restore(run: Run, source: IO[bytes], *, new_key: bool = False) -> dict[str, Any]:
     parts = members(source)
     manifest = read_manifest(_next_is(MANIFEST, parts))
-    if not known_migrations().issuperset(manifest.migrations):
-        raise TooNew(manifest)
     key = _next_is(KEY, parts).read()
     # The commit comes last and is the one step that makes a site of it.
     with placing() as placer, database.all_or_nothing():

@@ -5,19 +5,11 @@ from collections.abc import Iterable
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
-Migration = tuple[str, str]
+from jobs.migrating import Migration
+
 Tables = dict[str, type[Model]]
-
-
-def applied_migrations() -> list[Migration]:
-    return sorted(MigrationRecorder(connection).applied_migrations())
-
-
-def known_migrations() -> set[Migration]:
-    return set(MigrationLoader(None).graph.nodes)
 
 
 def tables_after(migrations: Iterable[Migration]) -> Tables:
@@ -33,8 +25,14 @@ def columns_of(model: type[Model]) -> list[str]:
 
 def migrate(migrations: Iterable[Migration]) -> None:
     """Apply these and no others. Unlike the command, it adds no content types or permissions."""
-    executor, wanted = MigrationExecutor(connection), set(migrations)
+    executor, wanted = MigrationExecutor(connection, _settle), set(migrations)
     everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
     plan = [(step, back) for step, back in everything if (step.app_label, step.name) in wanted]
     if plan:
         executor.migrate(None, plan)
+
+
+def _settle(action: str, *_: object) -> None:
+    """They share a transaction, and PostgreSQL alters no table with a key's check still to come."""
+    if action == "apply_success" and connection.vendor == "postgresql":
+        connection.check_constraints()

@@ -9,6 +9,7 @@ import numpy as np
 from evaluation.entries.files import read_matrix
 from evaluation.entries.task import Examples, Task
 from jobs.errors import Refusal
+from jobs.versions import check_format
 from tagging.formats.delimited import as_text, text_of
 from tagging.formats.source import Files
 from tagging.formats.tables import csv_parts
@@ -45,8 +46,7 @@ def read_task(folder: Path) -> Task:
         raise Refusal(
             f"{folder} is not an unzipped benchmark: it has no readable {DESCRIPTION}."
         ) from error
-    if version != FORMAT:
-        raise Refusal(f"{folder} was made by a newer version of Earmark.")
+    check_format(str(folder), version, FORMAT)
     files = {path.stem: path.name for path in (folder / AUDIO).glob("[!.]*")}
     return Task(
         name=name,

@@ -12,7 +12,8 @@ from evaluation.entries.contents import HEAD_BYTES, Contents
 from evaluation.entries.kinds import Layout
 from evaluation.entries.vocabulary import checked_vocabulary
 from jobs.errors import Refusal
-from tagging.features.onnx_models.settings import Settings
+from jobs.versions import without_version
+from tagging.features.onnx_models.settings import FORMAT, Settings
 from tagging.importing.names import storable
 
 METADATA_KEY = "earmark"
@@ -40,7 +41,11 @@ def _parsed(content: bytes, source: str) -> Manifest:
     is_toml = source.endswith(".toml")
     try:
         text = content.decode("utf-8-sig")
-        manifest = Manifest.model_validate(tomllib.loads(text) if is_toml else json.loads(text))
+        written = tomllib.loads(text) if is_toml else json.loads(text)
+        what = storable(f"The manifest in {source}")
+        manifest = Manifest.model_validate(without_version(what, written, FORMAT))
+    except Refusal:
+        raise  # it is a ValueError too
     except ValidationError as error:
         problem = error.errors()[0]
         field = f"`{problem['loc'][0]}`" if problem["loc"] else "the whole"

@@ -13,6 +13,7 @@ from evaluation.reports.standings import PENDING
 from evaluation.reports.versions import Source, source_of
 from evaluation.statistics.estimates import Estimate
 from jobs.errors import Refusal
+from jobs.versions import check_format
 
 
 class NotMeasured(Refusal):
@@ -54,8 +55,7 @@ def read(report: Report, viewer: User | None) -> Reading:
         if analyse_later(report).is_open:
             raise NotMeasured(f"{report.tagger} is {PENDING}; look again in a minute.")
         raise NotMeasured(f"{report.tagger} could not be measured in full; an admin can see why.")
-    if analysis.format_version > Analysis.FORMAT:
-        raise NotMeasured(f"The report of {report.tagger} was made by a newer version of Earmark.")
+    check_format("This report", analysis.format_version, Analysis.FORMAT)
     source = source_of(report.dataset, [analysis.code_version])
     return Reading(report, viewer, sight, source, sight.results(analysis.results), analysis)
 

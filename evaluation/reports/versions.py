@@ -4,10 +4,10 @@ import subprocess
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 
 from accounts.site import is_simulation
+from jobs.versions import VERSION
 from tagging.models import Dataset
 
 ROOT = Path(__file__).parents[2]
@@ -34,14 +34,13 @@ def source_of(dataset: Dataset, code_versions: Iterable[str]) -> Source:
 
 @cache
 def code_version() -> str:
-    """Such as `0.1.0`; from a checkout, `0.1.0+1be95f3`."""
-    package = version("earmark")
+    """Such as `1.0.0`; from a checkout, `1.0.0+1be95f3`."""
     # Without this check, git would answer for whichever repository the installation sits in.
     if not (ROOT / ".git").exists():
-        return package
+        return VERSION
     asking = ["git", "rev-parse", "--short", "HEAD"]
     try:
         commit = subprocess.check_output(asking, cwd=ROOT, stderr=subprocess.DEVNULL, text=True)
     except (OSError, subprocess.CalledProcessError):
-        return package
-    return f"{package}+{commit.strip()}"
+        return VERSION
+    return f"{VERSION}+{commit.strip()}"

@@ -1,10 +1,16 @@
 """What can happen in a game. Times are milliseconds of game time, which stops with the server."""
 
+import json
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
 from game.rules.speech import Line
+from jobs.versions import FIRST_FORMAT, FORMAT_KEY, check_format
+
+# Of the events, and of the rules that score them: a stored game must rebuild to its old scores.
+FORMAT = 1
 
 Choice = Literal["same", "different", "pass"]
 
@@ -61,6 +67,8 @@ class Happening(BaseModel, frozen=True):
 
 class Started(Happening, frozen=True):
     kind: Literal["started"] = "started"
+    # For the whole game.
+    format_version: int = FORMAT
     # Annotator ids by side; None where stand-ins play.
     players: tuple[int | None, int | None]
     length: int
@@ -158,3 +166,10 @@ Presence = Arrived | Dropped | Left
 Event = Started | Dealt | BonusDealt | BonusEnded | Began | Ended | Finished | RoundAct | Presence
 
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
+
+
+def read_events(texts: Sequence[str]) -> list[Event]:
+    """One game's events, from their stored JSON in order."""
+    for started in map(json.loads, texts[:1]):
+        check_format("This game", started.get(FORMAT_KEY, FIRST_FORMAT), FORMAT)
+    return [EVENT.validate_json(text) for text in texts]

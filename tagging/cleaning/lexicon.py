@@ -72,14 +72,10 @@ class Lexicon:
 
 
 def _refuse_double_listings(file: WordFile) -> None:
-    groups = {role.value: getattr(file, role.value) for role in Role}
-    groups["phrases"] = list(file.phrases)
-    groups |= {f"the synonyms of {tag!r}": [tag, *words] for tag, words in file.synonyms.items()}
     homes: dict[str, str] = {}
-    for group, terms in groups.items():
-        for term in terms:
-            if homes.setdefault(term, group) != group:
-                raise Refusal(
-                    f"The word map lists {term!r} in both {homes[term]} and {group}; "
-                    "to move a shipped word, also list it under forget."
-                )
+    for term, group in file.listings():
+        if homes.setdefault(term, group) != group:
+            raise Refusal(
+                f"The word map lists {term!r} in both {homes[term]} and {group}; "
+                "to move a shipped word, also list it under forget."
+            )

@@ -5,7 +5,11 @@ from typing import Literal
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from jobs.errors import Refusal
+from jobs.versions import FIRST_FORMAT, check_format
 from tagging.cleaning.text import tag_key
+
+FORMAT = 1
 
 # Who spoke: people who played here, listeners in an imported survey, sources' complete lists,
 # people who tagged on a social site, and words mined from documents.
@@ -107,7 +111,8 @@ class Splits(Step):
 
 
 class Recipe(Step):
-    format_version: Literal[1] = 1
+    # First, so that a later format is refused for that and not for a key that it added.
+    format_version: int = Field(default=FIRST_FORMAT, ge=FIRST_FORMAT)
     description: str = ""
     words: Words = Words()
     agreement: Agreement = Agreement()
@@ -115,6 +120,15 @@ class Recipe(Step):
     balance: Balance = Balance()
     targets: Targets = Targets()
     splits: Splits = Splits()
+
+    @field_validator("format_version")
+    @classmethod
+    def _is_known(cls, version: int) -> int:
+        try:
+            check_format(str(version), version, FORMAT)
+        except Refusal as refusal:  # `read_recipe` makes its own sentence of this
+            raise ValueError(str(refusal).removesuffix(".")) from refusal
+        return version
 
     @property
     def provisional(self) -> bool:

@@ -1,6 +1,5 @@
 """A dataset's labels: clips by tags, with each clip's split."""
 
-import io
 from dataclasses import dataclass, fields
 from enum import IntEnum
 from typing import IO, Any
@@ -8,7 +7,9 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-FORMAT_VERSION = 1
+from tagging.stored_arrays import as_npz, opened_npz
+
+FORMAT = 1
 # For work on a table that must not make a second one.
 ROWS_AT_ONCE = 4096
 
@@ -64,10 +65,9 @@ class LabelTable:
 
 def write_table(table: LabelTable) -> bytes:
     """An `.npz` of plain arrays. One table always gives the same bytes."""
-    file = io.BytesIO()
-    np.savez_compressed(
-        file,
-        format_version=FORMAT_VERSION,
+    return as_npz(
+        FORMAT,
+        compressed=True,
         clip_ids=table.clip_ids,
         tags=np.array(table.tags, dtype=str),
         cells=table.cells,
@@ -77,7 +77,6 @@ def write_table(table: LabelTable) -> bytes:
         categories=np.array(table.categories, dtype=str),
         targets=_packed(table.targets),
     )
-    return file.getvalue()
 
 
 def _packed(targets: NDArray[np.float32] | None) -> NDArray[Any]:
@@ -110,9 +109,7 @@ def read_table(file: IO[bytes]) -> LabelTable:
 
 def read_arrays(file: IO[bytes], *names: str) -> dict[str, NDArray[Any]]:
     """Some of a table's arrays, for a reader that should not pay for the cells."""
-    with np.load(file, allow_pickle=False) as stored:
-        if (version := int(stored["format_version"])) != FORMAT_VERSION:
-            raise ValueError(f"This Earmark cannot read a label table of format {version}.")
+    with opened_npz("This dataset", file, FORMAT) as stored:
         arrays = {name: stored[name] for name in names}
     for array in arrays.values():
         array.flags.writeable = False

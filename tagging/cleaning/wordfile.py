@@ -3,13 +3,16 @@
 import itertools
 import re
 import tomllib
+from collections.abc import Iterator
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
 from jobs.errors import Refusal
+from jobs.versions import without_version
 from tagging.cleaning.text import normalise
 
+FORMAT = 1
 MAX_SPELLINGS = 500
 
 
@@ -61,11 +64,26 @@ class WordFile(BaseModel):
     @classmethod
     def parse(cls, text: str) -> Self:
         try:
-            return cls.model_validate(tomllib.loads(text))
+            return cls.model_validate(without_version("The word map", tomllib.loads(text), FORMAT))
+        except Refusal:
+            raise  # it is a ValueError too
         except ValidationError as error:
             raise Refusal(_first_fault(error)) from error
         except (ValueError, RecursionError) as error:
             raise Refusal(f"The word map is not valid TOML: {error}.") from error
+
+    def listings(self) -> Iterator[tuple[str, str]]:
+        """Each term that is given a meaning, with the list that gives it."""
+        groups = {"chat": self.chat, "fillers": self.fillers, "negations": self.negations}
+        groups["phrases"] = list(self.phrases)
+        groups |= {f"the synonyms of {tag!r}": [tag, *rest] for tag, rest in self.synonyms.items()}
+        return ((term, group) for group, terms in groups.items() for term in terms)
+
+    def overruling(self, shipped: Self) -> Self:
+        """These edits, forgetting any of their words that `shipped` lists somewhere else."""
+        homes = dict(shipped.listings())
+        moved = [term for term, group in self.listings() if homes.get(term, group) != group]
+        return self.model_copy(update={"forget": [*self.forget, *moved]})
 
     def overlaid(self, edits: Self) -> Self:
         """Lists and synonym groups grow; a phrase or a word's hints are replaced."""

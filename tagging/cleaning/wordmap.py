@@ -11,7 +11,7 @@ from tagging.cleaning.spelling import Speller
 from tagging.cleaning.text import normalise
 from tagging.cleaning.wordfile import WordFile
 
-__all__ = ["Reading", "WordMap", "shipped_word_map"]
+__all__ = ["Reading", "WordMap", "check_edits", "shipped_word_map"]
 
 CACHED_TEXTS = 50_000
 
@@ -129,8 +129,20 @@ class WordMap:
 
 @lru_cache(maxsize=4)
 def shipped_word_map(extra_toml: str = "") -> WordMap:
-    """The map that comes with Earmark, with an admin's TOML laid over it."""
-    shipped = WordFile.parse((files(__package__) / "words.toml").read_text(encoding="utf-8"))
-    edits = WordFile.parse(extra_toml)
+    """The map that comes with Earmark, with an admin's TOML laid over it.
+
+    The admin's word wins a clash: a later release may ship a word that they had already placed.
+    """
+    shipped = _shipped_file()
+    edits = WordFile.parse(extra_toml).overruling(shipped)
     synonyms = (term for tag, terms in edits.synonyms.items() for term in (tag, *terms))
     return WordMap(shipped.overlaid(edits), [*edits.forget, *edits.chat, *edits.phrases, *synonyms])
+
+
+def check_edits(toml: str) -> None:
+    """For new edits, in which a clash with a shipped word is more likely a slip."""
+    Lexicon(_shipped_file().overlaid(WordFile.parse(toml)))
+
+
+def _shipped_file() -> WordFile:
+    return WordFile.parse((files(__package__) / "words.toml").read_text(encoding="utf-8"))

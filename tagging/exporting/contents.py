@@ -19,6 +19,7 @@ from tagging.exporting.options import Options
 from tagging.exporting.privacy import personal_texts
 from tagging.formats import tables
 from tagging.formats.croissant import croissant
+from tagging.formats.export_version import CROISSANT, MARK
 from tagging.formats.frequency_plot import frequency_plot
 from tagging.formats.source import Files, Labelled
 from tagging.models import Dataset
@@ -102,8 +103,8 @@ class Export:
         yield "README.md", [card.encode()]
         checksums = {name: self._table_checksums[name] for name in written}
         described = {name: columns for name, columns in written.items() if columns}
-        about = schema_properties(dataset, labelled, figures)
-        yield "croissant.json", [croissant(about, checksums, described, self._audio_types(view))]
+        about = schema_properties(dataset, labelled, figures) | MARK
+        yield CROISSANT, [croissant(about, checksums, described, self._audio_types(view))]
         return view.audio
 
     def _tables(

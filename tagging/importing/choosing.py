@@ -7,6 +7,7 @@ from jobs.errors import Refusal
 from tagging.formats import class_folders, clips_csv, export_tables, side_files
 from tagging.formats.audio_files import is_audio
 from tagging.formats.delimited import SUFFIXES
+from tagging.formats.export_version import check_export
 from tagging.formats.grid import folder_of
 from tagging.formats.registry import FOLDER, FORMATS, LAST_RESORTS, READERS, formats_of
 from tagging.formats.source import Source
@@ -29,6 +30,7 @@ class Reading:
 
 
 def read_path(path: Path, layout: str | None, *, folder_labels: bool) -> Reading:
+    check_export(folder_of(path))
     listing = list_audio(path)
     if folder_labels:
         if layout not in (None, FOLDER) or not path.is_dir():

@@ -73,14 +73,19 @@ def test_numpy_alone_reads_a_block_without_unpickling(tagger):
     append_affinities(tagger, [7], [[0, 1]])
     with tagger.blocks.get().array.open() as file, np.load(file, allow_pickle=False) as block:
         stored = {name: array.tolist() for name, array in block.items()}
-    assert stored == {"format": 1, "clip_ids": [7], "tags": tagger.vocabulary, "values": [[0, 1]]}
+    assert stored == {
+        "format_version": 1,
+        "clip_ids": [7],
+        "tags": tagger.vocabulary,
+        "values": [[0, 1]],
+    }
 
 
 def test_a_block_in_a_later_format_is_refused(tagger):
     content = io.BytesIO()
-    np.savez(content, format=2)
+    np.savez(content, format_version=2)
     tagger.blocks.create(array=store("affinities", content.getvalue(), ".npz"))
-    with pytest.raises(Refusal, match="newer version"):
+    with pytest.raises(Refusal, match="newer Earmark"):
         affinities_of(tagger)
 
 

@@ -60,6 +60,16 @@ def test_a_model_file_that_was_cut_short_is_made_again(models, bytes_left):
     assert [had_to_fit(dataset), had_to_fit(dataset)] == [True, False]
 
 
+def test_a_model_is_made_again_by_other_code_or_if_its_classes_are_gone(models, monkeypatch):
+    dataset = hums_and_hisses()
+    had_to_fit(dataset)
+    [file] = models.iterdir()
+    file.write_bytes(file.read_bytes().replace(b"tagging.learners", b"tagging.departed"))
+    assert [had_to_fit(dataset), had_to_fit(dataset)] == [True, False]
+    monkeypatch.setattr(fitting, "_code_version", lambda: ["later"])
+    assert had_to_fit(dataset)
+
+
 def test_only_the_newest_models_are_kept(models, monkeypatch):
     monkeypatch.setattr(fitting, "MODELS_KEPT", 2)
     dataset = hums_and_hisses()

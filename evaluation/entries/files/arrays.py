@@ -7,13 +7,17 @@ import numpy as np
 
 from evaluation.entries.files.matrix import Matrix, check_size
 from jobs.errors import Refusal
+from jobs.versions import FORMAT_KEY
 from tagging.formats.numpy_files import arrays_in
+from tagging.stored_arrays import check_npz
 
 EXPECTED = "`scores`, with `clips` and `tags` to name its rows and columns"
 
 
-def read_arrays(path: Path) -> Matrix:
+def read_arrays(path: Path, newest_format: int) -> Matrix:
     arrays = arrays_in(path)
+    check_npz(path.name, arrays, newest_format)
+    arrays.pop(FORMAT_KEY, None)
     clips, tags, decisions = (arrays.pop(name, None) for name in ("clips", "tags", "decisions"))
     if len(arrays) != 1:
         raise Refusal(f"{path.name} must hold one matrix, {EXPECTED}.")

@@ -1,5 +1,6 @@
 """Choosing a file's reader, and taking from it what a benchmark asks for."""
 
+import re
 from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
@@ -11,13 +12,19 @@ from evaluation.entries.files.matrix import ABSENT, Matrix, of_pairs
 from evaluation.entries.files.tables import read_table
 from evaluation.entries.predictions import Predictions
 from jobs.errors import Refusal
+from jobs.versions import FORMAT_KEY, check_format
 from tagging.formats import delimited, mirex, numpy_files
+
+FORMAT = 1
+VERSION_LINE = re.compile(rf"#\s*{FORMAT_KEY}\s*=\s*([0-9]{{1,9}})")
 
 
 def read_matrix(path: Path) -> Matrix:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix in numpy_files.SUFFIXES:
-        return read_arrays(path)
+        return read_arrays(path, FORMAT)
+    if suffix != ".xlsx" and (stated := VERSION_LINE.match(next(delimited.lines_of(path), ""))):
+        check_format(path.name, int(stated[1]), FORMAT)
     if suffix in delimited.SUFFIXES and not _is_headless(path) and (table := read_table(path)):
         return table
     listing = mirex.parse(path)

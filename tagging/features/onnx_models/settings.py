@@ -6,6 +6,10 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from jobs.errors import Refusal
+from jobs.versions import without_version
+
+# Of an entry's manifest too, which adds to these.
+FORMAT = 1
 
 
 class Settings(BaseModel):
@@ -36,7 +40,10 @@ class Settings(BaseModel):
 
 def read_settings(content: bytes) -> Settings:
     try:
-        return Settings.model_validate(tomllib.loads(content.decode()))
+        written = without_version("its settings file", tomllib.loads(content.decode()), FORMAT)
+        return Settings.model_validate(written)
+    except Refusal as refusal:
+        raise Refusal(str(refusal).removesuffix(".")) from refusal
     except ValidationError as error:
         problem = error.errors()[0]
         raise Refusal(f"its setting {problem['loc'][0]} is wrong ({problem['msg']})") from error

@@ -14,8 +14,8 @@ import jobs.migrations
 from earmark.backup import database
 from earmark.backup.placing import must_replace_key, replace_key
 from earmark.backup.restoring import restore
-from earmark.backup.schema import applied_migrations
 from jobs.errors import Refusal
+from jobs.migrating import applied_migrations
 from jobs.models import Job
 from jobs.runs import Run
 from tagging.files import store, stored_under
@@ -108,7 +108,7 @@ def test_files_that_were_there_are_neither_replaced_nor_taken_back(archive):
 
 def test_what_this_release_cannot_read_is_refused(archive):
     for part, changes, sentence in [
-        ("manifest.json", {"format": 2, "earmark": "9.0", "migrations": 0}, r"newer Earmark \(9.0"),
+        ("manifest.json", {"format": 2, "earmark": "9.0", "migrations": 0}, "9.0, is from a newer"),
         ("manifest.json", {"migrations": [["jobs", "0099_later"]]}, "newer Earmark"),
         ("manifest.json", {"migrations": 0}, "cannot be read"),
         ("snapshot.json", {"tables": {}}, "tables are not those"),

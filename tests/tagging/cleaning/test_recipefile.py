@@ -60,7 +60,7 @@ def test_a_file_reads_alike_from_any_editor(mark, line_end):
         ('[words.merge]\na = ["c"]\nb = ["C"]', "under both 'a' and 'b'"),
         ('[words.merge]\na = ["b"]\nb = ["a"]', "back to itself"),
         ('[words.merge]\n"" = ["b"]', "cannot make a tag"),
-        ("format_version = 2", "format_version must be 1"),
+        ("later = 1\nformat_version = 2", "Line 2 .*format_version 2 is from a newer Earmark"),
         ('description = "\\u0000"', "NUL"),
         ("# \ud800", "half of a character"),
         pytest.param("a = " + "[" * 5000, "nested", id="deep"),

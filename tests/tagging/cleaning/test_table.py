@@ -43,7 +43,7 @@ def test_a_table_reads_back_the_same_and_cannot_be_changed():
 
 
 def test_a_later_format_is_refused():
-    with pytest.raises(ValueError, match="format 2"):
+    with pytest.raises(ValueError, match="newer Earmark"):
         read_table(npz(format_version=2))
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from jobs.errors import Refusal
 from tagging.cleaning.wordfile import spellings
-from tagging.cleaning.wordmap import Reading, shipped_word_map
+from tagging.cleaning.wordmap import Reading, check_edits, shipped_word_map
 
 
 def test_braces_list_alternatives():
@@ -77,7 +77,12 @@ def test_an_admins_hints_replace_the_shipped_ones():
 )
 def test_a_faulty_file_is_refused_with_its_cause(text, cause):
     with pytest.raises(Refusal, match=cause):
-        shipped_word_map(text)
+        check_edits(text)
+
+
+def test_stored_edits_outlast_a_release_that_ships_their_words_elsewhere():
+    words = shipped_word_map("chat = ['piano']\n[synonyms]\nviola = ['fiddle']")
+    assert words.read("piano, fiddle, violins") == (Reading("viola"), Reading("violin"))
 
 
 def test_the_example_in_the_manual_works():
