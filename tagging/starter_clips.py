@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from jobs.runs import Run
-from tagging.formats.clips_csv import read_clips_csv
+from tagging.formats.clips_csv import clip_rows
 from tagging.models import Clip, Collection
 
 STARTER = "starter"
@@ -13,7 +13,7 @@ FOLDER = Path(__file__).parent / "starter"
 def load_starter_clips(run: Run) -> None:
     """Import them into a site that has no other collection, or finish doing so."""
     loaded = Clip.objects.filter(track__collection__name=STARTER).count()
-    if loaded >= len(read_clips_csv((FOLDER / "clips.csv").read_bytes())):
+    if loaded >= len(clip_rows(FOLDER / "clips.csv")):
         return
     if not loaded and Collection.objects.exclude(name=STARTER).exists():
         return

@@ -42,17 +42,16 @@ def read(path: Path) -> Source:
     folder, tables = (path, _tables(path)) if path.is_dir() else (path.parent, [path])
     if not tables:
         raise Refusal(f"{path.name} holds no {', '.join(NAMES[:-1])} or {NAMES[-1]}.")
-    placed = list(each_once(row for table in tables for row in _rows(table, folder)))
+    rows = each_once(row for table in tables for row in _rows(table, folder))
     if is_export(folder) and (table := clips_csv.table_in(folder)):
-        rows = clips_csv.clip_rows(rows_of(table, header=clips_csv.header_score), table.name)
-        exported = {row.file: row for _, row in rows}
-        placed = [(at, _completed(row, exported.get(row.file))) for at, row in placed]
-    labelled = {row.tags is not None for _, row in placed}
+        exported = {row.file: row for row in clips_csv.clip_rows(table)}
+        rows = [_completed(row, exported.get(row.file)) for row in rows]
+    labelled = {row.tags is not None for row in rows}
     if len(labelled) > 1:
         # Its clips would become negatives for every tag.
-        every = tuple({tag: None for _, row in placed for tag in row.tags or ()})
-        placed = [(at, replace(r, unknown_tags=every) if r.tags is None else r) for at, r in placed]
-    source = source_of(placed, folder)
+        every = tuple({tag: None for row in rows for tag in row.tags or ()})
+        rows = [replace(row, unknown_tags=every) if row.tags is None else row for row in rows]
+    source = source_of(rows, folder)
     notes = [] if True in labelled else ["The metadata has no column named tags or label."]
     return replace(source, notes=[*source.notes, *notes])
 
@@ -68,6 +67,7 @@ def _completed(row: ClipRow, exported: ClipRow | None) -> ClipRow:
         tags=row.tags,
         unknown_tags=row.unknown_tags,
         targets=tuple(pair for pair in exported.targets if pair[0] not in edited),
+        place=row.place,
     )
 
 
@@ -84,31 +84,33 @@ def _tables(folder: Path) -> list[Path]:
     return []
 
 
-def _rows(table: Path, folder: Path) -> Iterator[tuple[str, ClipRow]]:
+def _rows(table: Path, folder: Path) -> Iterator[ClipRow]:
     name = table.relative_to(folder).as_posix()
     readers = {".jsonl": _json_records, ".parquet": _parquet_records}
     for where, record in readers.get(table.suffix.lower(), _csv_records)(table):
         with common.at(place := f"{where} of {name}"):
-            row = _row(record, posixpath.dirname(name), table.parent.name)
-        yield place, row
+            row = _row(record, place, posixpath.dirname(name), table.parent.name)
+        yield row
 
 
-def _row(record: Mapping[str, Any], inside: str, folder_name: str) -> ClipRow:
+def _row(record: Mapping[str, Any], place: str, inside: str, folder_name: str) -> ClipRow:
     columns = zip(columns_of(record), record.values(), strict=True)
     given = {column: value for column, value in columns if column and column != "targets"}
     by_heading = {heading(name): value for name, value in record.items()}
     if "tags" not in given and (label := next((n for n in LABELS if n in by_heading), None)):
         given["tags"] = by_heading[label]
-    row = clip_row({column: _cell(value) for column, value in given.items()})
+    row = clip_row({column: _cell(value) for column, value in given.items()}, place)
     file = posixpath.join(inside, row.file)
     folders = (*file.lower().split("/")[:-1], folder_name.lower())
     split = next(filter(None, map(common.SPLITS.get, folders)), "")
-    return replace(row, file=file, split=row.split or split)
+    return replace(
+        row, key=row.key if row.has_own_key else file, file=file, split=row.split or split
+    )
 
 
 def _cell(value: Any) -> str:
     if isinstance(value, list):
-        return ";".join(_cell(tag).replace("\\", "\\\\").replace(";", "\\;") for tag in value)
+        return ";".join(common.escaped(_cell(tag)) for tag in value)
     if isinstance(value, dict):
         raise Fault("has an object where text or a list belongs")
     return "" if value is None else str(value).strip()

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from sys import intern
 
@@ -17,18 +17,9 @@ NAME = "clips.csv"
 
 
 @dataclass(frozen=True, slots=True)
-class ClipRow:
-    # Relative to the table's folder, with forward slashes. It may be blank beside a `clip_key`.
-    file: str
-    title: str = ""
-    artist: str = ""
-    album: str = ""
-    licence: str = ""
-    licence_url: str = ""
-    source: str = ""
-    fold: str = ""
-    # "train", "validation", "test" or "".
-    split: str = ""
+class ClipRow(Item):
+    """An item with its labels. Its file is relative to the table's folder."""
+
     # Complete: a tag that is in neither list is a negative. None if the table has no such column.
     tags: tuple[str, ...] | None = None
     unknown_tags: tuple[str, ...] = ()
@@ -36,22 +27,17 @@ class ClipRow:
     targets: tuple[tuple[str, float], ...] = ()
     # Its labels come from a simulation site.
     simulated: bool = False
-    # `Item.key` and `Item.track`. In other people's tables, "key" and "track" are musical.
-    clip_key: str = ""
-    track_key: str = ""
-    start: float | None = None
-    end: float | None = None
-    checksum: str = ""
-
-    @property
-    def key(self) -> str:
-        return self.clip_key or self.file
+    # Without a `clip_key`, its key is its file.
+    has_own_key: bool = False
+    # A row that is listed twice is the same row.
+    place: str = field(default="", compare=False)
 
 
-COLUMNS = tuple(field.name for field in fields(ClipRow))
 TAG_COLUMNS = ("tags", "unknown_tags", "targets")
-# An export names its own clips. Other tables' start, end or checksum may mean anything.
+# An export names its own clips. In other tables these may mean anything, and "key" and "track" are
+# musical.
 EXCERPT_COLUMNS = ("clip_key", "track_key", "start", "end", "checksum")
+COLUMNS = ("file", *common.CREDITS, *TAG_COLUMNS, "simulated", *EXCERPT_COLUMNS)
 HEADINGS = {heading(column): column for column in COLUMNS} | common.CREDIT_HEADINGS
 HEADINGS["filename"] = "file"
 
@@ -71,8 +57,7 @@ def files_read(table: Path) -> set[str]:
 def read(path: Path) -> Source:
     if not (table := table_in(path) if path.is_dir() else path):
         raise Refusal(f"{path.name} holds no {NAME}.")
-    placed = list(clip_rows(rows_of(table, header=header_score), table.name))
-    source = source_of(placed, table.parent)
+    source = source_of(clip_rows(table), table.parent)
     _, headings = next(rows_of(table, header=header_score))
     columns = dict(zip(headings, columns_of(headings), strict=True))
     unread = [name for name, column in columns.items() if name and not column]
@@ -82,11 +67,15 @@ def read(path: Path) -> Source:
     return replace(source, notes=[*source.notes, note])
 
 
+def clip_rows(table: Path) -> list[ClipRow]:
+    """Each clip's row, once. Anything ambiguous is a `Refusal` that names the line."""
+    return each_once(_parsed(rows_of(table, header=header_score), table.name))
+
+
 def read_clips_csv(content: bytes) -> list[ClipRow]:
-    """The table's rows. Anything ambiguous is a `Refusal` that names the line."""
+    """`clip_rows`, for a table in memory."""
     text = io.StringIO(content.decode("utf-8-sig", "surrogateescape"), newline="")
-    rows = rows_in(checked_lines(text, NAME), NAME, header=header_score)
-    return [row for _, row in clip_rows(rows, NAME)]
+    return each_once(_parsed(rows_in(checked_lines(text, NAME), NAME, header=header_score), NAME))
 
 
 def header_score(cells: Sequence[str]) -> int:
@@ -94,8 +83,7 @@ def header_score(cells: Sequence[str]) -> int:
     return len(columns) if columns & {"file", "clip_key"} else 0
 
 
-def clip_rows(rows: Iterator[Row], name: str) -> Iterator[tuple[str, ClipRow]]:
-    """Each clip's row, once, with its place."""
+def _parsed(rows: Iterator[Row], name: str) -> Iterator[ClipRow]:
     if not (header := next(rows, None)):
         raise Refusal(f"{name} needs a header row with a column named file, each in its own cell.")
     headings = common.without_trailing_blanks(header[1])
@@ -103,53 +91,48 @@ def clip_rows(rows: Iterator[Row], name: str) -> Iterator[tuple[str, ClipRow]]:
     for column in COLUMNS:
         if columns.count(column) > 1:
             raise Refusal(f"{name} has more than one {column} column.")
-    yield from each_once(_parsed(rows, name, headings, columns))
-
-
-def _parsed(
-    rows: Iterable[Row], name: str, headings: Sequence[str], columns: Sequence[str]
-) -> Iterator[tuple[str, ClipRow]]:
     for line, cells in rows:
         with common.at(place := f"line {line} of {name}"):
             common.check_width(cells, headings)
-            row = clip_row(common.by_column(columns, cells))
-        yield place, row
+            row = clip_row(common.by_column(columns, cells), place)
+        yield row
 
 
-def each_once(placed: Iterable[tuple[str, ClipRow]]) -> Iterator[tuple[str, ClipRow]]:
+def each_once(rows: Iterable[ClipRow]) -> list[ClipRow]:
     seen: dict[str, ClipRow] = {}
-    for place, row in placed:
-        if (earlier := seen.setdefault(row.key, row)) is row:
-            yield place, row
-        elif earlier != row:
+    for row in rows:
+        if (earlier := seen.setdefault(row.key, row)) is not row and earlier != row:
             fault = Fault(f"lists {row.key!r} again with other values; keep one row for it")
-            raise common.refusal(place, fault)
+            raise common.refusal(row.place, fault)
+    return list(seen.values())
 
 
-def clip_row(values: Mapping[str, str]) -> ClipRow:
-    if not (values.get("file") or values.get("clip_key")):
+def clip_row(values: Mapping[str, str], place: str) -> ClipRow:
+    file, own_key = values.get("file", "").replace("\\", "/"), values.get("clip_key")
+    if not (file or own_key):
         raise Fault("names no file")
     start, end = _seconds(values, "start"), _seconds(values, "end")
     if start is not None and end is not None and end < start:
         raise Fault("ends before it starts")
     return ClipRow(
-        file=values.get("file", "").replace("\\", "/"),
+        key=own_key or file,
+        file=file,
         **common.credits_in(values),
         tags=common.tags_in(values["tags"]) if "tags" in values else None,
         unknown_tags=common.tags_in(values.get("unknown_tags", "")),
         targets=tuple(map(_target, common.tags_in(values.get("targets", "")))),
         simulated=common.is_simulated(values),
-        clip_key=values.get("clip_key", ""),
-        track_key=values.get("track_key", ""),
+        has_own_key=bool(own_key),
+        track=values.get("track_key", ""),
         start=start,
         end=end,
         checksum=values.get("checksum", ""),
+        place=place,
     )
 
 
-def source_of(placed: Sequence[tuple[str, ClipRow]], folder: Path) -> Source:
+def source_of(rows: Sequence[ClipRow], folder: Path) -> Source:
     """With what the other tables in `folder` add, if it is an export."""
-    rows = [row for _, row in placed]
     extras = export_tables.read_extras(folder, {row.file or row.key: row.key for row in rows})
     used: dict[str, None] = {}
     for row in rows:
@@ -164,13 +147,13 @@ def source_of(placed: Sequence[tuple[str, ClipRow]], folder: Path) -> Source:
         )
     return Source(
         "lists",
-        [_item(row, place) for place, row in placed],
+        rows,
         _statements(rows, names, extras.negatives),
         vocabulary=list(names.values()),
         features=extras.features,
         odd_ones_out=extras.odd_ones_out,
         credit=extras.credit,
-        adds_clips=extras.positives is not None or any(r.clip_key or r.checksum for r in rows),
+        adds_clips=extras.positives is not None or any(r.has_own_key or r.checksum for r in rows),
         simulated=any(row.simulated for row in rows),
         counts={"rows": len(rows), "tags": len(names), "positives": positives},
         notes=notes,
@@ -205,19 +188,6 @@ def _target(text: str) -> tuple[str, float]:
     if not tag or (target := common.number_in(cell)) is None or not 0 <= target <= 1:
         raise Fault(f"has the target {text!r}; write it as calm=0.75, from 0 to 1")
     return intern(tag), target
-
-
-def _item(row: ClipRow, place: str) -> Item:
-    return Item(
-        row.key,
-        row.file,
-        **{column: getattr(row, column) for column in common.CREDITS},
-        track=row.track_key,
-        start=row.start,
-        end=row.end,
-        checksum=row.checksum,
-        place=place,
-    )
 
 
 def _statements(

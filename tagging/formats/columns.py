@@ -84,6 +84,11 @@ def tags_in(cell: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(intern, filter(None, map(str.strip, tags)))))
 
 
+def escaped(tag: str) -> str:
+    """As `tags_in` reads it back."""
+    return tag.replace("\\", "\\\\").replace(";", "\\;")
+
+
 def number_in(cell: str) -> float | None:
     """With a decimal point or a decimal comma. None if it is no finite number."""
     try:

@@ -9,11 +9,12 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from tagging.cleaning.table import Cell
+from tagging.formats.columns import CREDITS
 from tagging.formats.hub import folders
 from tagging.formats.side_files import write_credits
 from tagging.formats.source import Files, Labelled
 from tagging.formats.spool import Spool
-from tagging.formats.tables import CREDITS, EXCERPT, excerpt_of, has_excerpts
+from tagging.formats.tables import EXCERPT, excerpt_of, has_excerpts
 
 CELLS_PER_GROUP = 1_000_000
 MOST_ROWS_PER_GROUP = 10_000

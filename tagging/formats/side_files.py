@@ -20,6 +20,7 @@ from jobs.errors import Refusal
 from tagging.formats.delimited import as_text, from_text, rows_of, text_of
 from tagging.formats.grid import NO, UNKNOWN, YES, Grid, fault, filled, number, of_width, place
 from tagging.formats.source import Features, Files, Item, Labelled
+from tagging.formats.tables import digits
 
 CLIPS, TAGS, TARGETS = "earmark-clips.tsv", "earmark-tags.tsv", "earmark-targets.tsv"
 CREDITS = "earmark-credits.txt"
@@ -115,9 +116,7 @@ def _target_lines(
     for first in range(0, len(ids), ROWS_AT_ONCE):
         rows = slice(first, first + ROWS_AT_ONCE)
         block = np.where(labelled.cells[rows] == UNKNOWN, np.float32("nan"), targets[rows])
-        values, codes = np.unique(block, return_inverse=True)
-        texts = np.array(["" if np.isnan(value) else str(value) for value in values], dtype=object)
-        for row in texts[codes.reshape(block.shape)].tolist():
+        for row in digits(block).tolist():
             yield next(starts).removesuffix(b"\r\n") + "\t".join(["", *row]).encode() + b"\r\n"
 
 

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagging.cleaning.table import Cell
+from tagging.formats.columns import CREDITS, escaped
 from tagging.formats.delimited import as_text
 from tagging.formats.source import Features, Item, Labelled
 
 # Small enough that a part of a table with thousands of tags is still a few megabytes.
 ROWS_AT_ONCE = 256
-CREDITS = ("title", "artist", "album", "licence", "licence_url", "source", "fold", "split")
 # What finds a clip in its recording, for a reader who is not given the audio.
 EXCERPT = ("checksum", "start", "end")
 TAG_COLUMNS = ("tag", "category", "positives", "negatives", "unknown")
@@ -54,7 +54,7 @@ def tag_counts(cells: NDArray[np.int8], kind: Cell) -> NDArray[np.int64]:
 
 def tag_cells(tags: Sequence[str], cells: NDArray[np.int8]) -> Iterator[list[str]]:
     """For each row, its positives and its unknown tags, each joined with semicolons."""
-    for lists in tag_lists([_escaped(tag) for tag in tags], cells, Cell.POSITIVE, Cell.UNKNOWN):
+    for lists in tag_lists([escaped(tag) for tag in tags], cells, Cell.POSITIVE, Cell.UNKNOWN):
         yield [as_text(";".join(names)) for names in lists]
 
 
@@ -100,16 +100,12 @@ def _target_cells(labelled: Labelled) -> Iterator[list[str]]:
     if labelled.targets is None:
         yield from repeat([], len(labelled.items))
         return
-    names = np.array([f"{_escaped(tag)}=" for tag in labelled.tags], dtype=object)
+    names = np.array([f"{escaped(tag)}=" for tag in labelled.tags], dtype=object)
     for block in blocks(range(len(labelled.items))):
         targets = labelled.targets[block]
         given = (targets > 0) & (labelled.cells[block] != Cell.UNKNOWN.value)
-        pairs = iter(names[given.nonzero()[1]] + _digits(targets[given]))
+        pairs = iter(names[given.nonzero()[1]] + digits(targets[given]))
         yield from ([as_text(";".join(islice(pairs, count)))] for count in given.sum(axis=1))
-
-
-def _escaped(tag: str) -> str:
-    return tag.replace("\\", "\\\\").replace(";", "\\;")
 
 
 def tags_table(labelled: Labelled) -> Iterator[bytes]:
@@ -142,11 +138,11 @@ def features_table(items: Sequence[Item], features: Features) -> Iterator[bytes]
 
 
 def _numbers(items: Sequence[Item], values: NDArray[np.floating]) -> bytes:
-    rows = zip(items, _digits(values).tolist(), strict=True)
+    rows = zip(items, digits(values).tolist(), strict=True)
     return "".join(f"{item.file},{','.join(row)}\r\n" for item, row in rows).encode()
 
 
-def _digits(values: NDArray[np.floating]) -> NDArray[np.object_]:
+def digits(values: NDArray[np.floating]) -> NDArray[np.object_]:
     """Each number in the fewest digits that read back the same. NaN is an empty cell."""
     distinct, places = np.unique(values, return_inverse=True)
     texts = np.where(np.isnan(distinct), "", distinct.astype(str)).astype(object)

@@ -6,7 +6,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from tagging.formats.clips_csv import COLUMNS, EXCERPT_COLUMNS, TAG_COLUMNS, ClipRow
+from tagging.formats.columns import escaped
 from tagging.formats.delimited import as_text
+
+FIELDS = {"clip_key": "key", "track_key": "track"}
+
+
+def row_for(file: str, *names: str, **fields: Any) -> ClipRow:
+    return ClipRow(file, file, *names, **fields)
 
 
 def write_clips_csv(rows: Iterable[ClipRow]) -> bytes:
@@ -18,7 +25,7 @@ def write_clips_csv(rows: Iterable[ClipRow]) -> bytes:
     unused = set() if True in labelled else set(TAG_COLUMNS)
     if not any(row.simulated for row in rows):
         unused.add("simulated")
-    if not any(row.clip_key for row in rows):
+    if not any(row.has_own_key for row in rows):
         unused.update(EXCERPT_COLUMNS)
     if not any(row.targets for row in rows):
         unused.add("targets")
@@ -31,11 +38,11 @@ def write_clips_csv(rows: Iterable[ClipRow]) -> bytes:
 
 
 def cell_of(row: ClipRow, column: str) -> str:
-    value: Any = getattr(row, column)
+    value: Any = getattr(row, FIELDS.get(column, column))
     if column == "targets":
         value = tuple(f"{tag}={target!r}" for tag, target in value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple):
-        value = ";".join(tag.replace("\\", "\\\\").replace(";", "\\;") for tag in value)
+        value = ";".join(map(escaped, value))
     return "" if value is None else as_text(str(value))

@@ -8,17 +8,17 @@ import pytest
 import soundfile
 
 from tagging.datasets import label_table
-from tagging.formats.clips_csv import ClipRow, read_clips_csv
+from tagging.formats.clips_csv import read_clips_csv
 from tests.command import Command
 from tests.factories import make_clip
-from tests.tagging.clips_table import write_clips_csv
+from tests.tagging.clips_table import row_for, write_clips_csv
 from tests.tagging.evidence import freeze, label
 
 ROWS = [
-    ClipRow("0.wav", "=SUM(A1)", "Ann", licence="CC0", fold="1", tags=("=1+1", "C#")),
-    ClipRow("1.wav", 'a, "b"', "Bo", "Album", fold="2", tags=("C",), unknown_tags=("C#",)),
-    ClipRow("2.wav", "Three", source="a tape", fold="1", tags=("a;b", "joyful_activation")),
-    ClipRow("3.wav", "Four", "Bo", licence_url="https://example.org/", fold="2", tags=()),
+    row_for("0.wav", "=SUM(A1)", "Ann", licence="CC0", fold="1", tags=("=1+1", "C#")),
+    row_for("1.wav", 'a, "b"', "Bo", "Album", fold="2", tags=("C",), unknown_tags=("C#",)),
+    row_for("2.wav", "Three", source="a tape", fold="1", tags=("a;b", "joyful_activation")),
+    row_for("3.wav", "Four", "Bo", licence_url="https://example.org/", fold="2", tags=()),
 ]
 
 
@@ -27,7 +27,7 @@ def through(site, folder, out):
     made = site.json("dataset", "create", "set", "--collection", "c")
     assert site.json("export", "set@1", out)["clips"] == made["clips"]
     rows = read_clips_csv((out / "clips.csv").read_bytes())
-    return made, {row.title: replace(row, file="") for row in rows}
+    return made, {row.title: replace(row, key="", file="") for row in rows}
 
 
 def test_an_export_imports_into_another_site_unchanged(earmark, tmp_path):
@@ -41,7 +41,7 @@ def test_an_export_imports_into_another_site_unchanged(earmark, tmp_path):
     assert made["splits"] == {"train": 2, "validation": 1, "test": 1}
     assert made["provisional"] is False
     assert {title: replace(row, split="") for title, row in exported.items()} == {
-        row.title: replace(row, file="") for row in ROWS
+        row.title: replace(row, key="", file="") for row in ROWS
     }
     with Command(tmp_path / "other") as other:
         assert through(other, tmp_path / "one", tmp_path / "two")[1] == exported

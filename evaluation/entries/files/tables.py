@@ -109,8 +109,7 @@ def _pairs(path: Path, rows: Iterable[Row], clip: int, headings: list[str]) -> M
 
 def _lists(path: Path) -> Matrix:
     """The `clips.csv` that imports and exports use."""
-    placed = clips_csv.clip_rows(rows_of(path, header=clips_csv.header_score), path.name)
-    rows = [row for _, row in clips_csv.each_once(placed)]
+    rows = clips_csv.clip_rows(path)
     tags = sorted({tag for row in rows for tag in (*(row.tags or ()), *row.unknown_tags)})
     columns = {tag: column for column, tag in enumerate(tags)}
     check_size(path.name, len(rows) * len(tags))

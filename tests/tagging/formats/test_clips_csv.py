@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from jobs.errors import Refusal
 from tagging.formats import delimited
-from tagging.formats.clips_csv import ClipRow, read_clips_csv
-from tests.tagging.clips_table import write_clips_csv
+from tagging.formats.clips_csv import read_clips_csv
+from tests.tagging.clips_table import row_for, write_clips_csv
 
 HEADER = "file,title,licence,split,tags"
 ROW = 'a/b.mp3,"Été, 1",CC0,validation,calm;slow piano'
@@ -29,7 +29,7 @@ ROW = 'a/b.mp3,"Été, 1",CC0,validation,calm;slow piano'
 )
 def test_a_table_reads_the_same_however_it_was_saved(text):
     assert read_clips_csv(text.encode()) == [
-        ClipRow("a/b.mp3", "Été, 1", licence="CC0", split="validation", tags=("calm", "slow piano"))
+        row_for("a/b.mp3", "Été, 1", licence="CC0", split="validation", tags=("calm", "slow piano"))
     ]
 
 
@@ -69,7 +69,7 @@ def test_a_table_past_the_limit_is_refused(monkeypatch):
 
 def test_labelled_and_unlabelled_rows_cannot_share_a_table():
     with pytest.raises(ValueError, match="negatives"):
-        write_clips_csv([ClipRow("a.mp3", tags=("calm",)), ClipRow("b.mp3")])
+        write_clips_csv([row_for("a.mp3", tags=("calm",)), row_for("b.mp3")])
 
 
 awkward = st.text("=+-@';,\"\\\t\r\n |a1é", max_size=6)
@@ -79,7 +79,7 @@ texts = (awkward | st.text(st.characters(min_codepoint=1, codec="utf-8"), max_si
 tag_lists = st.lists(texts.filter(bool), unique=True, max_size=4).map(tuple)
 tables = st.lists(
     st.builds(
-        ClipRow,
+        row_for,
         file=texts.map(lambda name: name.replace("\\", "/") + ".mp3"),
         title=texts,
         artist=texts,
