@@ -10,8 +10,9 @@ from evaluation.entries.contents import glance
 from evaluation.entries.folder import read_task
 from evaluation.entries.kinds import kind_of, layout_of
 from evaluation.entries.manifests import manifest_of
+from evaluation.entries.precomputed import read_entry
 from evaluation.entries.predictions import Predictions
-from evaluation.entries.running import read_entry, refuse_without_audio, run_with
+from evaluation.entries.running import refuse_without_audio, run_with
 from evaluation.entries.task import Examples, Task
 from evaluation.entries.unconfined import run_unconfined
 from evaluation.sandbox.availability import why_unavailable

@@ -5,15 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from evaluation.entries.contents import unpack
-from evaluation.entries.files import read_predictions
 from evaluation.entries.kinds import kind_of, layout_of
+from evaluation.entries.precomputed import read_entry, read_unpacked
 from evaluation.entries.predictions import Predictions
 from evaluation.entries.task import Task
 from evaluation.sandbox.availability import why_unavailable
 from evaluation.sandbox.running import Limits, Outcome, run_sandboxed
 from jobs.errors import Refusal
-from tagging.formats.delimited import MOST_BYTES
-from tagging.formats.unpacking import is_archive
 
 
 def run_entry(
@@ -51,20 +49,6 @@ def run_entry(
     )
 
 
-def read_entry(
-    path: Path, task: Task, *, decisions: Path | None = None, scratch: Path | None = None
-) -> Predictions:
-    """A predictions file, or an archive of one with or without its yes-or-no file."""
-    if not is_archive(path):
-        return read_predictions(
-            path, clips=task.scored, tags=task.tags, optional=task.play, decisions=decisions
-        )
-    with tempfile.TemporaryDirectory(prefix="earmark-", dir=scratch) as root:
-        folder = Path(root, "entry")
-        contents = unpack(path, folder, most_mb=2 * MOST_BYTES / 10**6, tick=lambda: None)
-        return _read_unpacked(folder, layout_of(contents).files, task, decisions)
-
-
 def run_with(
     runner: Callable[..., Outcome],
     path: Path,
@@ -86,7 +70,7 @@ def run_with(
         contents = unpack(path, root / "entry", most_mb=limits.disk_mb, tick=tick)
         layout = layout_of(contents)
         if layout.style == "predictions":  # in a tar that was too long to glance at
-            return _read_unpacked(root / "entry", layout.files, task, None)
+            return read_unpacked(root / "entry", layout.files, task, None)
         refuse_without_audio(task)
         return Stages(
             task, layout, contents, root, runner, limits, log, progress, tick, reach_test, is_sealed
@@ -99,13 +83,3 @@ def refuse_without_audio(task: Task) -> None:
             f"{silent:,} of the {len(task.scored):,} clips to tag have no audio, so no model or "
             "program can be run on them; send a predictions file."
         )
-
-
-def _read_unpacked(
-    folder: Path, files: dict[str, str], task: Task, decisions: Path | None
-) -> Predictions:
-    if "decisions" in files:
-        if decisions:
-            raise Refusal(f"The archive has a yes-or-no file already: {files['decisions']}.")
-        decisions = folder / files["decisions"]
-    return read_entry(folder / files["scores"], task, decisions=decisions)

@@ -18,6 +18,9 @@ from evaluation.entries.inside.plan import Answer, Plan
 from jobs.errors import Refusal
 
 OWN_PACKAGES = ("evaluation", "jobs", "tagging")
+# Their frames start every traceback, and tell the entry's owner nothing.
+CALLERS = (__name__, "importlib._bootstrap", "importlib._bootstrap_external")
+NOT_INSTALLED = ". Send a zip that holds that module, or its wheel, beside your program."
 
 
 def fit(plan: Plan) -> None:
@@ -113,6 +116,10 @@ def _blamed(what: str) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        traceback.print_exception(error)
+        trace = error.__traceback__
+        while trace and trace.tb_frame.f_globals.get("__name__") in CALLERS:
+            trace = trace.tb_next
+        traceback.print_exception(type(error), error, trace)
         last_line = "".join(traceback.format_exception_only(error)).strip().splitlines()[-1]
-        raise Refusal(f"{what} failed with {last_line}") from error
+        advice = NOT_INSTALLED if isinstance(error, ModuleNotFoundError) else ""
+        raise Refusal(f"{what} failed with {last_line}{advice}") from error

@@ -66,8 +66,20 @@ def test_a_bare_model_must_be_whole_and_hold_its_manifest(tmp_path, content, rea
 
 def test_zipped_predictions_are_read_in_full(tmp_path):
     lines = "".join(f"{clip}.wav\tloud\t0.5\n" for clip in TASK.scored[1:])
-    with pytest.raises(Refusal, match=f"lacks 1 of the 24 clips: {TASK.scored[0]}"):
+    with pytest.raises(Refusal, match=f"lacks 1 of the 24 clips: {TASK.scored[0]}. Score all"):
         check_entry(packed(tmp_path / "entry.zip", {"affinity.txt": lines}), TASK)
+
+
+@pytest.mark.parametrize("columns", [["0", "1", "2"], ["prediction"]])
+def test_misnamed_columns_are_refused_and_a_vocabulary_of_its_own_is_not(tmp_path, columns):
+    def check(names):
+        rows = [["clip", *names], *([clip, *["0.5"] * len(names)] for clip in TASK.scored)]
+        (tmp_path / "a.csv").write_text("\n".join(map(",".join, rows)))
+        check_entry(tmp_path / "a.csv", TASK)
+
+    with pytest.raises(Refusal, match=f"it has '{columns[0]}' where one such as 'loud'"):
+        check(columns)
+    check(["zither", "gong"])
 
 
 def test_a_program_needs_audio_and_takes_no_decisions(tmp_path):

@@ -112,6 +112,7 @@ def test_failures_of_one_kind_on_test_clips_cannot_be_told_apart(tmp_path, on_te
         ),
         ("return [['high'] * 3] * len(paths)", "is not numbers.*'high'"),
         ("return {'a\\n': [1] * len(paths)}", "printable"),
+        ("pass\nimport absent", "No module named 'absent'. Send a zip"),
         ("pass\npredict = None", r"entry.py has no function `predict\(paths, tags\)`"),
         ("pass\ndef fit(paths, labels, tags): ...", r"called as `predict\(paths, tags, model\)`"),
     ],
@@ -126,6 +127,7 @@ def test_a_traceback_reaches_the_log(tmp_path):
     with pytest.raises(Refusal, match="`predict` failed with ZeroDivisionError"):
         ran(script(tmp_path, "def predict(paths, tags):\n    return 1 / 0"), told)
     assert 'entry.py", line 2, in predict' in told[-1]
+    assert told[-1].count("File ") == 1
 
 
 def test_one_time_limit_covers_all_runs(tmp_path, monkeypatch):
