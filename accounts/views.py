@@ -1,7 +1,8 @@
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -78,7 +79,12 @@ def change_email(request: HttpRequest) -> HttpResponse:
 def ask_for_researcher_role(request: HttpRequest) -> HttpResponse:
     roles.ask_for_researcher_role(signed_in(request))
     messages.success(request, "You have asked for the researcher role.")
-    return redirect("account")
+    back = request.POST.get("next")
+    return (
+        HttpResponseRedirect(back)
+        if back and url_has_allowed_host_and_scheme(back, None)
+        else redirect("account")
+    )
 
 
 @never_cache

@@ -11,6 +11,7 @@ urlpatterns = [
         views.download_leaderboard,
         name="download-leaderboard",
     ),
+    path("leaderboard/paper/", include("evaluation.reports.paper")),
     path("reports/", include("evaluation.reports.views")),
     path("progress/", views.progress_page, name="progress"),
 ]

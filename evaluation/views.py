@@ -8,10 +8,9 @@ from evaluation.leaderboard import leaderboard
 from evaluation.progress import site_progress
 from evaluation.reports.comparing import board_comparison
 from evaluation.reports.downloads import attachment, comparison_file
+from evaluation.reports.paper import asked_dataset
 from evaluation.reports.sections import GAME_COLUMNS
 from jobs.errors import Refusal
-from tagging.datasets import find_dataset
-from tagging.downloads import listed_for
 
 
 def leaderboard_page(request: HttpRequest) -> HttpResponse:
@@ -25,12 +24,8 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
 
 def download_leaderboard(request: HttpRequest, suffix: str) -> HttpResponse:
     REPORTS.count_from(request)
-    user = viewer(request)
-    try:
-        dataset = find_dataset(request.GET.get("dataset", ""), listed_for(user))
-    except Refusal as refusal:
-        raise Http404 from refusal
-    content = comparison_file(board_comparison(user, dataset), suffix)
+    dataset = asked_dataset(request)
+    content = comparison_file(board_comparison(viewer(request), dataset), suffix)
     return attachment(content, f"{dataset.name}-{dataset.version}-taggers", suffix)
 
 

@@ -176,4 +176,9 @@ def _verdict(result: dict[str, Any]) -> str:
             lines.append(f"  {name:<10} {result[key]:.3f}  (95%: {low:.3f} to {high:.3f})")
     if result["missing"]:
         lines.append(f"  {result['missing']}")
-    return "\n".join([*lines, f"Report: {result['report']}"])
+    if unanswered := result["unanswered_tags"]:
+        lines.append(f"It has no scores for these, which count as chance: {', '.join(unanswered)}.")
+    lines.append(f"Report: {result['report']}")
+    if not result["is_published"]:
+        lines.append(f"It is private until you publish it at {result['url']}")
+    return "\n".join(lines)

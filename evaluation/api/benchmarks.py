@@ -4,7 +4,7 @@ from ninja import Field, Router, Schema
 from accounts.access import anyone, needs, signed_in, viewer
 from accounts.models import Role
 from evaluation.benchmarks import opening
-from evaluation.benchmarks.describing import Description, describe
+from evaluation.benchmarks.describing import Description, describe, site_of
 from evaluation.benchmarks.downloading import download_benchmark
 from tagging.datasets import find_dataset
 
@@ -34,7 +34,7 @@ def open_benchmark(request: HttpRequest, body: BenchmarkIn) -> Description:
 def download(request: HttpRequest, reference: str) -> StreamingHttpResponse:
     """A zip of the labels for training and validation, and any audio that may be downloaded."""
     user = signed_in(request)
-    return download_benchmark(opening.find_benchmark(user, reference), user)
+    return download_benchmark(opening.find_benchmark(user, reference), user, site_of(request))
 
 
 @router.post("/benchmarks/{reference}/close", response=Description, auth=needs(Role.ADMIN))

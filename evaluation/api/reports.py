@@ -2,14 +2,13 @@ from dataclasses import asdict
 from typing import Any
 
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from ninja import Router
 
 from accounts.access import anyone, viewer
 from accounts.limits import REPORTS
 from evaluation.reports.downloads import report_json
 from evaluation.reports.reading import Reading, differences, read, shared_source
-from evaluation.reports.sight import reports_for
+from evaluation.reports.sight import find_report
 
 router = Router(tags=["reports"])
 
@@ -38,4 +37,4 @@ def compare_two(request: HttpRequest, report_id: int, other_id: int) -> dict[str
 
 def _reading(request: HttpRequest, pk: int) -> Reading:
     user = viewer(request)
-    return read(get_object_or_404(reports_for(user), pk=pk), user)
+    return read(find_report(user, pk), user)

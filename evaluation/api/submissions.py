@@ -3,18 +3,24 @@ from typing import Any, Literal
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
 from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 
 from accounts.access import needs, signed_in
 from accounts.models import Role, User
 from evaluation.benchmarks.opening import find_benchmark
 from evaluation.models import Submission
+from evaluation.reports.reading import headline
 from evaluation.submissions import accepting, owning
 from evaluation.submissions.forms import AboutForm, SubmissionForm
-from evaluation.submissions.reading import Summary, submissions_of, summary_of, verdict_of
+from evaluation.submissions.reading import (
+    Summary,
+    report_of,
+    submissions_of,
+    summary_of,
+    unanswered_tags,
+)
 from evaluation.submissions.terms import NEEDS_ROLE, Terms, terms_for
 
 # Players get in, to be told how to become researchers.
@@ -73,15 +79,20 @@ def read_submission(request: HttpRequest, pk: int) -> dict[str, Any]:
     """`status` is waiting, running, done, failed or cancelled. Once done, it has the measures."""
     user = signed_in(request)
     found = get_object_or_404(submissions_of(user), pk=pk)
-    report, headline = verdict_of(found, user)
-    address = reverse("report", args=[report.pk]) if report else None
-    return headline | asdict(summary_of(found)) | {"log": found.log, "report": address}
+    verdict: dict[str, Any] = {"report": None}
+    if report := report_of(found):
+        verdict = headline(report, user) | {
+            "unanswered_tags": unanswered_tags(found.benchmark, report),
+            "report": report.get_absolute_url(),
+        }
+    return verdict | asdict(summary_of(found)) | {"log": found.log}
 
 
 @router.post("/submissions/{int:pk}/publish")
 def publish(request: HttpRequest, pk: int, body: AboutIn) -> dict[str, Any]:
     """Show everyone its name and report. This cannot be undone."""
-    owning.publish(_open_to(request, "publish", pk), AboutForm(body.dict(exclude_unset=True)))
+    found = owning.find_for(signed_in(request), "publish", pk)
+    owning.publish(found, AboutForm(body.dict(exclude_unset=True)))
     return read_submission(request, pk)
 
 
@@ -90,7 +101,7 @@ def act(
     request: HttpRequest, pk: int, action: Literal["cancel", "withdraw", "return", "take-down"]
 ) -> dict[str, Any]:
     """`withdraw` takes it out of play and `return` puts it back. `take-down` is for admins."""
-    owning.ACTIONS[action](_open_to(request, action, pk))
+    owning.ACTIONS[action](owning.find_for(signed_in(request), action, pk))
     return read_submission(request, pk)
 
 
@@ -98,11 +109,3 @@ def _researcher(request: HttpRequest) -> User:
     if not (user := signed_in(request)).is_researcher:
         raise PermissionDenied(NEEDS_ROLE)
     return user
-
-
-def _open_to(request: HttpRequest, action: str, pk: int) -> Submission:
-    user = signed_in(request)
-    found = get_object_or_404(Submission.objects.visible_to(user), pk=pk)
-    if not owning.may(user, action, found):
-        raise Http404
-    return found

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.http import HttpRequest
+
 from accounts.models import User
 from evaluation.benchmarks.downloading import withheld_audio
 from evaluation.models import Benchmark
@@ -57,3 +59,8 @@ def describe(benchmark: Benchmark, viewer: User | None) -> Description:
         memory_megabytes=benchmark.memory_megabytes,
         no_sandbox=why_unavailable(),
     )
+
+
+def site_of(request: HttpRequest) -> str:
+    """The address that this researcher reached the site at, for the commands that they copy."""
+    return request.build_absolute_uri("/").removesuffix("/")

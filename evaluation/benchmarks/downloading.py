@@ -1,16 +1,20 @@
 """What a researcher takes away from a benchmark."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import StreamingHttpResponse
+from django.template.loader import render_to_string
 
 from accounts.limits import BENCHMARK_DOWNLOADS
 from accounts.models import Role, User
 from evaluation.benchmarks.posing import pose
 from evaluation.entries.folder import task_files
+from evaluation.entries.task import Task
 from evaluation.models import Benchmark
+from tagging.cards import bibtex
 from tagging.downloads import zip_response
 from tagging.formats.delimited import as_text
 from tagging.formats.source import Files, Item
@@ -23,17 +27,18 @@ from tagging.visibility import may_download
 
 # Fewer than for an export, since each is decoded and written afresh.
 MOST_CLIPS_IN_A_THREAD = 200
+EXAMPLES = settings.ASSETS / "examples"
 CREDIT = ("artist__name", "title", "licence", "collection__licence", "licence_url", "source")
 
 
-def download_benchmark(benchmark: Benchmark, user: User) -> StreamingHttpResponse:
+def download_benchmark(benchmark: Benchmark, user: User, site: str) -> StreamingHttpResponse:
     if user.role < Role.RESEARCHER:
         raise PermissionDenied("A benchmark's data is for researchers.")
     BENCHMARK_DOWNLOADS.count(str(user.pk))
     dataset = benchmark.dataset
     return zip_response(
         f"{dataset.name}-{dataset.version}-benchmark",
-        partial(benchmark_files, benchmark.pk, user.role),
+        partial(benchmark_files, benchmark.pk, user.role, site),
         is_light=dataset.clip_count <= MOST_CLIPS_IN_A_THREAD,
         viewer=user,
     )
@@ -45,16 +50,31 @@ def withheld_audio(benchmark: Benchmark, user: User | None) -> list[Collection]:
     return [one for one in benchmark.dataset.collections.all() if not may_download(user, one)]
 
 
-def benchmark_files(benchmark_id: int, role: int) -> Files:
+def benchmark_files(benchmark_id: int, role: int, site: str) -> Files:
     benchmark = Benchmark.objects.get(pk=benchmark_id)
     posed, dataset = pose(benchmark, downloader=User(role=role)), benchmark.dataset
     task = posed.task
+    has_features = goes_by_given_features(dataset)
+    about = {"benchmark": benchmark, "task": task, "site": site, "has_features": has_features}
+    yield "README.md", [render_to_string("benchmarks/readme.md", about).encode()]
+    yield "CITATION.bib", [bibtex(dataset).encode()]
+    for path in sorted(EXAMPLES.glob("*/*.*")):
+        if path.suffix in (".py", ".sh"):
+            yield path.relative_to(EXAMPLES.parent).as_posix(), [path.read_bytes()]
     yield from task_files(task, simulated=dataset.simulated)
+    yield "sample_predictions.csv", _sample_predictions(task)
     yield "credits.csv", _credits([posed.clip_ids[name] for name in task.files])
     yield "label-credits.txt", [f"{line}\n".encode() for line in dataset.summary["credits"]]
-    if goes_by_given_features(dataset):
+    if has_features:
         names = [*task.train.clips, *task.scored]
         yield from _features({name: posed.clip_ids[name] for name in names})
+
+
+def _sample_predictions(task: Task) -> Iterator[bytes]:
+    """A valid entry, to copy the layout from: each tag's share of the training clips."""
+    truth, known = task.train.truth, task.train.known
+    shares = ((truth & known).sum(axis=0) / known.sum(axis=0).clip(1)).round(3).tolist()
+    return csv_parts(["clip", *map(as_text, task.tags)], ([clip, *shares] for clip in task.scored))
 
 
 def _credits(clip_ids: list[int]) -> list[bytes]:

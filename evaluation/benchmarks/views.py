@@ -6,11 +6,9 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path
 
 from accounts.access import accounts_only, signed_in, viewer
-from accounts.models import Role
-from evaluation.benchmarks.describing import describe
+from evaluation.benchmarks.describing import describe, site_of
 from evaluation.benchmarks.downloading import download_benchmark
 from evaluation.benchmarks.opening import benchmarks_for
-from tagging.visibility import role_of
 
 BENCHMARKS_PER_PAGE = 30
 
@@ -27,7 +25,7 @@ def benchmark(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "about": describe(found, user),
         "dataset": found.dataset,
-        "is_researcher": role_of(user) >= Role.RESEARCHER,
+        "site": site_of(request),
     }
     return render(request, "benchmarks/benchmark.html", context)
 
@@ -35,7 +33,9 @@ def benchmark(request: HttpRequest, pk: int) -> HttpResponse:
 @accounts_only
 def download(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     user = signed_in(request)
-    return download_benchmark(get_object_or_404(benchmarks_for(user), pk=pk), user)
+    return download_benchmark(
+        get_object_or_404(benchmarks_for(user), pk=pk), user, site_of(request)
+    )
 
 
 urlpatterns = [

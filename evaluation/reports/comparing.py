@@ -12,6 +12,7 @@ from evaluation.benchmarks.parts import Part
 from evaluation.measures import MEASURES
 from evaluation.models import Report
 from evaluation.reports.scheduling import analyse_later
+from evaluation.reports.sections import PR_AUC_NOTE
 from evaluation.reports.sight import PART_NAMES, Sight, reports_for, sight_of
 from evaluation.reports.standings import (
     PENDING,
@@ -103,6 +104,7 @@ class Comparison:
             notes += [
                 f"Means over {n.scored_tags:,} tags on {n.clips:,} clips by {n.groups:,} artists, "
                 "with 95% intervals. A tag that a tagger lacks counts as chance.",
+                PR_AUC_NOTE,
                 f"The difference is in ROC-AUC from {self.leader}, paired. "
                 "Taggers that paired differences cannot tell apart share a rank.",
             ]
@@ -120,17 +122,14 @@ class Comparison:
 
 
 def board_comparison(viewer: User | None, dataset: Dataset) -> Comparison:
-    """The leaderboard's taggers. Any that are not yet measured in full will be shortly."""
+    """The leaderboard's taggers."""
     sight = sight_of(viewer, dataset)
     reports = listed(reports_for(viewer).filter(dataset=dataset))
     standings = ranked(unranked(reports, sight, sight.board), on_the_board(sight))
-    for one in standings:
-        if one.scores.missing == PENDING:
-            analyse_later(one.report)
     return _compared(dataset, standings, sight, sight.board)
 
 
-def compare_reports(viewer: User, dataset: Dataset, reports: Sequence[Report]) -> Comparison:
+def compare_reports(viewer: User | None, dataset: Dataset, reports: Sequence[Report]) -> Comparison:
     """On the most telling part that the viewer may see."""
     sight = sight_of(viewer, dataset)
     standings = ranked(unranked(reports, sight, sight.best), lambda tagger: True)
@@ -138,6 +137,9 @@ def compare_reports(viewer: User, dataset: Dataset, reports: Sequence[Report]) -
 
 
 def _compared(dataset: Dataset, standings: list[Standing], sight: Sight, part: Part) -> Comparison:
+    for one in standings:
+        if one.scores.missing == PENDING:
+            analyse_later(one.report)
     leader = next((one for one in standings if one.rank), None)
     friedman_part = part if sight.unsealed else Part.VALIDATION
     scored = [one.report for one in standings if one.replicates]

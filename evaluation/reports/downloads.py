@@ -12,11 +12,13 @@ from evaluation.measures.results import Figures, Results
 from evaluation.measures.similarity import NAMES
 from evaluation.reports import sections
 from evaluation.reports.comparing import Comparison
-from evaluation.reports.drawing import Plot, as_pdf, as_svg
+from evaluation.reports.drawing import as_pdf, as_svg
 from evaluation.reports.hearing import shown_mistakes
+from evaluation.reports.latex import as_latex
+from evaluation.reports.layout import Chart
 from evaluation.reports.play import Play, play_of
 from evaluation.reports.reading import Reading
-from evaluation.reports.tables import Cell, Table, as_csv, as_latex
+from evaluation.reports.tables import Cell, Table, as_csv
 from evaluation.reports.versions import Source
 
 TYPES = {
@@ -75,13 +77,11 @@ def report_file(reading: Reading, suffix: str) -> str:
         rows += [["play", *row] for row in _play_rows(play)]
         named = [[reading.report.tagger.name, *row] for row in rows]
         return as_csv(Table("", ["tagger", *columns], named), reading.source)
-    partners = {reading.report.tagger.name: play.game, "People": play.people, "Random": play.random}
     tables = [
         sections.headline_table(reading),
         sections.word_table(reading),
-        sections.slice_table(reading, "category", reading.detailed.by_category),
-        sections.slice_table(reading, "popularity", reading.detailed.by_popularity),
-        sections.game_table(partners),
+        *sections.slice_tables(reading),
+        sections.play_table(reading, play),
         *([sections.indirect_table(play.indirect)] if play.indirect else []),
         sections.overall_table(reading),
         sections.tag_table(reading),
@@ -97,7 +97,7 @@ def comparison_file(comparison: Comparison, suffix: str) -> str:
     return as_latex([comparison.for_people()], comparison.source)
 
 
-def plot_file(plot: Plot, source: Source, suffix: str) -> str | bytes:
+def plot_file(plot: Chart, source: Source, suffix: str) -> str | bytes:
     caption = f"{plot.title}. {source}"
     return as_pdf(plot, caption) if suffix == "pdf" else as_svg(plot, caption)
 

@@ -1,16 +1,23 @@
 """A report's plots, from what its viewer may see."""
 
+from collections.abc import Callable
+
+from evaluation.measures import MEASURES
 from evaluation.ratings.reading import human_measures
-from evaluation.reports.drawing import Line, Plot, Spot
+from evaluation.reports.comparing import Comparison
+from evaluation.reports.layout import Chart, Intervals, Line, Plot, Spot
 from evaluation.reports.reading import Reading
 from evaluation.reports.sight import PART_NAMES, reports_for
 from evaluation.reports.standings import listed, unranked
+from evaluation.reports.tables import estimate_of
 from evaluation.statistics.estimates import Estimate
 
 DIAGONAL = ((0.0, 0.0), (1.0, 1.0))
 # With more, the names would hide each other, and the bars the dots.
 MOST_NAMED = 6
 MOST_WITH_BARS = 30
+MOST_TAG_ROWS = 25
+CHANCE = {"roc_auc": 0.5}
 
 
 def roc_plot(reading: Reading) -> Plot | None:
@@ -73,7 +80,32 @@ def tags_plot(one: Reading, other: Reading) -> Plot | None:
     return Plot(title, other.report.tagger.name, one.report.tagger.name, (equal,), spots)
 
 
-PLOTS = {"roc": roc_plot, "pr": pr_plot, "game": game_plot}
+def tag_intervals(reading: Reading) -> Intervals | None:
+    """The commonest tags, best first."""
+    commonest = sorted(reading.detailed.per_tag, key=lambda one: -one.positives)
+    rows = [(one.tag, at) for one in commonest if (at := estimate_of(one.measures["roc_auc"]))]
+    which = f"the {MOST_TAG_ROWS} commonest tags" if len(rows) > MOST_TAG_ROWS else "each tag"
+    subject = f"{reading.report.tagger} for {which}, on {reading.detailed_name}"
+    return _intervals("roc_auc", subject, rows[:MOST_TAG_ROWS])
+
+
+def tagger_intervals(comparison: Comparison, key: str) -> Intervals | None:
+    rows = [(row.name, at) for row in comparison.rows if (at := getattr(row.standing.scores, key))]
+    return _intervals(key, f"each tagger on {PART_NAMES[comparison.part]}", rows)
+
+
+PLOTS: dict[str, Callable[[Reading], Chart | None]] = {
+    "roc": roc_plot,
+    "pr": pr_plot,
+    "tags": tag_intervals,
+    "game": game_plot,
+}
+
+
+def _intervals(key: str, subject: str, rows: list[tuple[str, Estimate]]) -> Intervals | None:
+    title = f"{MEASURES[key]} of {subject}, with 95% intervals"
+    best_first = tuple(sorted(rows, key=lambda row: -row[1].value))
+    return Intervals(title, MEASURES[key], best_first, CHANCE.get(key)) if rows else None
 
 
 def _curves(reading: Reading, area: str) -> tuple[Line, ...]:

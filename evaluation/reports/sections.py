@@ -4,15 +4,20 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from evaluation.measures import MEASURES
-from evaluation.measures.catalogue import OVERALL, TAG_MEASURES, WORD_ROWS, WORDS
+from evaluation.measures.catalogue import OVERALL, TAG_MEASURES, WORD_ROWS, WORDS, Measure
 from evaluation.measures.results import Figure, Figures, Sizes, Slice
 from evaluation.measures.similarity import NAMES
 from evaluation.measures.words import WORD_MEASURES
 from evaluation.ratings.reading import HumanMeasures
+from evaluation.reports.play import Play
 from evaluation.reports.reading import Reading
 from evaluation.reports.tables import Cell, Table, estimate_of
 from evaluation.statistics.estimates import Estimate
 
+PR_AUC_NOTE = (
+    "PR-AUC tends to come out too high when a tag is on few clips. Its interval corrects for that, "
+    "so the figure can sit near the top of its interval, or at it."
+)
 UNDEFINED = "Undefined values are shown as a dash."
 GAME_COLUMNS = ("Hits", "False alarms", "Balanced accuracy", "d′", "Rating", "Abandoned")  # noqa: RUF001
 
@@ -32,13 +37,16 @@ def overall_table(reading: Reading) -> Table:
     return Table(title, ["Measure", *(part.title() for part in parts)], rows, [*notes, UNDEFINED])
 
 
+def headline_figures(reading: Reading) -> list[tuple[Measure, Figure]]:
+    return [(TAG_MEASURES[key], reading.best.overall[key]) for key in MEASURES]
+
+
 def headline_table(reading: Reading) -> Table:
     name, best = reading.report.tagger.name, reading.best
     title = f"{name} on {reading.best_name}, with 95% intervals"
     row = [name, *_estimates(best.overall, MEASURES)]
-    return Table(
-        title, ["Tagger", *MEASURES.values()], [row], [f"{best.missing or sizes(best.n)}."]
-    )
+    notes = [f"{best.missing}."] if best.missing else [f"{sizes(best.n)}.", PR_AUC_NOTE]
+    return Table(title, ["Tagger", *MEASURES.values()], [row], notes)
 
 
 def tag_table(reading: Reading) -> Table:
@@ -50,7 +58,12 @@ def tag_table(reading: Reading) -> Table:
     return Table(f"Each tag on {reading.detailed_name}", columns, rows, [UNDEFINED])
 
 
-def slice_table(reading: Reading, kind: str, slices: Sequence[Slice]) -> Table:
+def slice_tables(reading: Reading) -> list[Table]:
+    kinds = {"category": reading.detailed.by_category, "popularity": reading.detailed.by_popularity}
+    return [_slice_table(reading, kind, slices) for kind, slices in kinds.items() if slices]
+
+
+def _slice_table(reading: Reading, kind: str, slices: Sequence[Slice]) -> Table:
     rows = [
         [one.name, *_estimates(one.measures, MEASURES), one.measures["roc_auc"].n] for one in slices
     ]
@@ -75,6 +88,11 @@ def word_table(reading: Reading) -> Table:
     columns = ["Words from", *(TAG_MEASURES[key].name for key in WORD_MEASURES), "Tags"]
     title = f"With {WORDS} words to a clip, on {reading.best_name}"
     return Table(title, columns, rows, [f"{results.missing}."] if results.missing else notes[::-1])
+
+
+def play_table(reading: Reading, play: Play) -> Table:
+    name = reading.report.tagger.name
+    return game_table({name: play.game, "People": play.people, "Random words": play.random})
 
 
 def game_table(partners: dict[str, HumanMeasures]) -> Table:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from evaluation.benchmarks.parts import Part
@@ -97,6 +98,11 @@ def reports_for(viewer: User | None) -> QuerySet[Report]:
     return Report.objects.filter(
         tagger__in=Tagger.objects.visible_to(viewer), dataset__in=listed_for(viewer)
     )
+
+
+def find_report(viewer: User | None, pk: int) -> Report:
+    visible = reports_for(viewer).select_related("tagger", "dataset")
+    return get_object_or_404(visible.defer("per_tag"), pk=pk)
 
 
 def _rounded(estimate: Estimate) -> Estimate:

@@ -3,14 +3,13 @@ from functools import wraps
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path, re_path
 
 from accounts.access import viewer
 from accounts.limits import PLOT_FILES, REPORTS
-from evaluation.measures import MEASURES
 from evaluation.measures.catalogue import OVERALL, SECTIONS
-from evaluation.models import Analysis, Report
+from evaluation.models import Analysis
 from evaluation.ratings.reading import UNPLAYED, human_measures
 from evaluation.reports import sections
 from evaluation.reports.downloads import attachment, plot_file, report_file
@@ -18,7 +17,8 @@ from evaluation.reports.hearing import shown_mistakes
 from evaluation.reports.play import play_of
 from evaluation.reports.plots import PLOTS, tags_plot
 from evaluation.reports.reading import NotMeasured, Reading, differences, read, shared_source
-from evaluation.reports.sight import reports_for
+from evaluation.reports.sight import find_report, reports_for
+from evaluation.reports.standings import PENDING
 from tagging.playback import clip_response
 
 
@@ -30,9 +30,11 @@ def _waits(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         try:
             return view(request, **arguments)
         except NotMeasured as why:
+            is_coming = PENDING in str(why)
             # A program that fetches a file must not take this page for it.
-            status = 503 if "suffix" in arguments else 202
-            return render(request, "evaluation/waiting.html", {"why": why}, status=status)
+            status = 503 if "suffix" in arguments else 202 if is_coming else 200
+            context = {"why": why, "is_coming": is_coming}
+            return render(request, "evaluation/waiting.html", context, status=status)
 
     return waiting
 
@@ -41,14 +43,15 @@ def _waits(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 def report_page(request: HttpRequest, pk: int) -> HttpResponse:
     REPORTS.count_from(request)
     reading = _reading(request, pk)
-    report, detailed = reading.report, reading.detailed
+    report = reading.report
     play = play_of(report.tagger)
     others = reports_for(reading.viewer).filter(dataset=report.dataset).exclude(pk=pk)
     context = {
         "reading": reading,
         "report": report,
         "tagger": report.tagger,
-        "headline": [(OVERALL[key], reading.best.overall[key]) for key in MEASURES],
+        "headline": sections.headline_figures(reading),
+        "pr_auc_note": sections.PR_AUC_NOTE,
         "measures": {
             heading: [
                 (measure, [one.overall[key] for one in reading.parts.values()])
@@ -62,17 +65,12 @@ def report_page(request: HttpRequest, pk: int) -> HttpResponse:
         ],
         "plots": {name: plot(reading) for name, plot in PLOTS.items()},
         "tags": sections.tag_table(reading),
-        "slices": [
-            sections.slice_table(reading, "category", detailed.by_category),
-            sections.slice_table(reading, "popularity", detailed.by_popularity),
-        ],
+        "slices": sections.slice_tables(reading),
         "words": sections.word_table(reading),
         "mistakes": shown_mistakes(reading.analysis.mistakes, reading.viewer),
         "play": play,
         "indirect": play.indirect and sections.indirect_table(play.indirect),
-        "game": sections.game_table(
-            {report.tagger.name: play.game, "People": play.people, "Random words": play.random}
-        ),
+        "game": sections.play_table(reading, play),
         "others": others.order_by("tagger__name").values_list("pk", "tagger__name"),
     }
     return render(request, "evaluation/report.html", context)
@@ -129,7 +127,7 @@ def download_plot(request: HttpRequest, pk: str, name: str, suffix: str) -> Http
 
 
 def mistake_audio(request: HttpRequest, pk: int, clip_id: int) -> HttpResponse:
-    stored = Analysis.objects.filter(report=_report(request, pk))
+    stored = Analysis.objects.filter(report=find_report(viewer(request), pk))
     for one in shown_mistakes(
         stored.values_list("mistakes", flat=True).first() or [], viewer(request)
     ):
@@ -138,17 +136,12 @@ def mistake_audio(request: HttpRequest, pk: int, clip_id: int) -> HttpResponse:
     raise Http404
 
 
-def _report(request: HttpRequest, pk: int) -> Report:
-    visible = reports_for(viewer(request)).select_related("tagger", "dataset")
-    return get_object_or_404(visible.defer("per_tag"), pk=pk)
-
-
 def _reading(request: HttpRequest, pk: int) -> Reading:
-    return read(_report(request, pk), viewer(request))
+    return read(find_report(viewer(request), pk), viewer(request))
 
 
 def _pair(request: HttpRequest, pk: int, other: int) -> tuple[Reading, Reading]:
-    one, two = _report(request, pk), _report(request, other)
+    one, two = find_report(viewer(request), pk), find_report(viewer(request), other)
     if one.dataset != two.dataset:
         raise Http404
     return read(one, viewer(request)), read(two, viewer(request))

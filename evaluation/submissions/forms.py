@@ -54,7 +54,8 @@ class SubmissionForm(AboutForm):
         required=False,
         allow_empty_file=True,
         label="Decisions",
-        help_text="Optional: your own yes or no, beside a predictions file.",
+        help_text="Optional: your own 1 or 0 for each prediction. Without it, the site chooses "
+        "thresholds from your validation scores.",
     )
     algorithm = forms.CharField(
         required=False,
@@ -64,7 +65,10 @@ class SubmissionForm(AboutForm):
         ),
     )
     features = forms.CharField(
-        required=False, max_length=200, help_text="By default, the algorithm's own."
+        required=False,
+        max_length=200,
+        widget=forms.TextInput(attrs={"list": "features"}),
+        help_text="What it is told of each clip, such as mfcc. By default, the algorithm's own.",
     )
     settings = forms.CharField(
         required=False,

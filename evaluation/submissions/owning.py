@@ -1,9 +1,7 @@
-"""What an owner or an admin can do with a submission, and what follows a deleted account."""
-
-from datetime import timedelta
+"""What an owner or an admin can do with a submission."""
 
 from django.db import transaction
-from django.utils import timezone
+from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from evaluation.models import Submission
@@ -13,10 +11,6 @@ from evaluation.submissions.scheduling import start_waiting, stop
 from jobs.errors import Refusal
 from tagging.features.registry import pretrained_on
 from tagging.models import Tagger
-
-DELETED = "deleted"
-# Longer than any game that the tagger may be in.
-LAST_GAMES = timedelta(hours=1)
 
 
 def cancel(submission: Submission) -> None:
@@ -70,42 +64,12 @@ def take_down(submission: Submission) -> None:
 ACTIONS = {"cancel": cancel, "withdraw": withdraw, "return": return_to_play, "take-down": take_down}
 
 
-def may(user: User, action: str, submission: Submission) -> bool:
+def find_for(user: User, action: str, pk: int) -> Submission:
     """An admin can only take another's down. The rest, and publishing above all, is the owner's."""
-    return user.is_admin if action == "take-down" else submission.owner_id == user.pk
-
-
-def clear_up_after_deleted_accounts() -> None:
-    """The chore. A published tagger stays on its board, out of play; all else goes."""
-    ownerless = Submission.objects.filter(owner=None)
-    for submission in ownerless.exclude(name=DELETED, is_withdrawn=True):
-        stop(submission, Submission.State.CANCELLED)
-        with transaction.atomic():
-            ownerless.filter(pk=submission.pk).update(
-                **dict.fromkeys(("log", "error", "file_name", "decisions_name"), ""),
-                name=DELETED,
-                is_withdrawn=True,
-                finished_at=timezone.now(),
-            )
-            Tagger.objects.filter(submission=submission).update(play_weight=0)
-    old = ownerless.filter(name=DELETED, finished_at__lt=timezone.now() - LAST_GAMES)
-    for submission in old.exclude(tagger__is_private=False):
-        _erase(submission)
-
-
-def _erase(submission: Submission) -> None:
-    """Rounds that people played point at the tagger's row, so an empty one stays.
-
-    Its files may be shared, or wanted by a backup, so they are left to the sweep.
-    """
-    with transaction.atomic():
-        if tagger := submission.tagger:
-            tagger.blocks.all().delete()
-            tagger.reports.all().delete()
-            Tagger.objects.filter(pk=tagger.pk).update(
-                name=str(submission), vocabulary=[], thresholds=[], parameters={}, pretrained_on=""
-            )
-        submission.delete()
+    found = Submission.objects.filter(owner=user)
+    if action == "take-down":
+        found = Submission.objects.all() if user.is_admin else found.none()
+    return get_object_or_404(found, pk=pk)
 
 
 def _accepted_tagger(submission: Submission) -> Tagger:

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from django.db.models import QuerySet
 
 from accounts.models import User
-from evaluation.models import Report, Submission
-from evaluation.reports.reading import headline
+from evaluation.models import Benchmark, Report, Submission
 from evaluation.submissions.scheduling import give_up_on_overdue, status_of
 
 
@@ -58,9 +56,13 @@ def summary_of(submission: Submission, *, with_place: bool = True) -> Summary:
     )
 
 
-def verdict_of(submission: Submission, viewer: User) -> tuple[Report | None, dict[str, Any]]:
-    """Its report, once it is done, and the headline figures that the viewer may see."""
+def report_of(submission: Submission) -> Report | None:
     if submission.state != Submission.State.DONE or not submission.tagger:
-        return None, {}
-    report = submission.tagger.reports.filter(dataset=submission.benchmark.dataset_id).first()
-    return report, headline(report, viewer) if report else {}
+        return None
+    return submission.tagger.reports.filter(dataset=submission.benchmark.dataset_id).first()
+
+
+def unanswered_tags(benchmark: Benchmark, report: Report) -> list[str]:
+    """They count as chance, and are most often misspelt."""
+    covered = set(report.tags)
+    return [tag for tag in benchmark.tags if tag not in covered]

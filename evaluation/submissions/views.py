@@ -1,20 +1,24 @@
 """The pages of submissions."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import signed_in, users_only
 from evaluation.benchmarks.opening import benchmarks_for
-from evaluation.measures import MEASURES
-from evaluation.models import Benchmark, Submission
+from evaluation.models import Benchmark
+from evaluation.reports.reading import read
+from evaluation.reports.sections import headline_figures
 from evaluation.submissions import accepting, owning
 from evaluation.submissions.forms import AboutForm, SubmissionForm
-from evaluation.submissions.reading import submissions_of, summary_of, verdict_of
+from evaluation.submissions.reading import report_of, submissions_of, summary_of, unanswered_tags
 from evaluation.submissions.terms import terms_for
 from jobs.errors import Refusal
+from tagging.features.registry import descriptions
 
 PER_PAGE = 30
 
@@ -40,7 +44,13 @@ def submit(request: HttpRequest, pk: int) -> HttpResponse:
         if url:
             return redirect(url)
     terms = terms_for(user, benchmark)
-    context = {"benchmark": benchmark, "form": form, "fault": fault, "terms": terms}
+    context = {
+        "benchmark": benchmark,
+        "form": form,
+        "fault": fault,
+        "terms": terms,
+        "features": descriptions(),
+    }
     return render(request, "submissions/new.html", context, status=400 if fault else 200)
 
 
@@ -63,29 +73,27 @@ def submissions(request: HttpRequest) -> HttpResponse:
 def submission(request: HttpRequest, pk: int) -> HttpResponse:
     user = signed_in(request)
     found = get_object_or_404(submissions_of(user), pk=pk)
-    report, headline = verdict_of(found, user)
-    intervals = headline.get("intervals", {})
-    context = {
+    context: dict[str, Any] = {
         "submission": found,
         "summary": summary_of(found),
         "is_owner": found.owner_id == user.pk,
-        "report": report,
-        "headline": headline,
-        "figures": [
-            (name, headline.get(key), intervals.get(key)) for key, name in MEASURES.items()
-        ],
         "about": AboutForm(initial=vars(found)),
     }
+    if report := report_of(found):
+        reading = read(report, user)
+        context |= {
+            "report": report,
+            "reading": reading,
+            "headline": headline_figures(reading),
+            "unanswered": unanswered_tags(found.benchmark, report),
+        }
     return render(request, "submissions/submission.html", context)
 
 
 @require_POST
 @users_only
 def act(request: HttpRequest, pk: int, action: str) -> HttpResponse:
-    user = signed_in(request)
-    found = get_object_or_404(Submission.objects.visible_to(user), pk=pk)
-    if not owning.may(user, action, found):
-        raise Http404
+    found = owning.find_for(signed_in(request), action, pk)
     try:
         if action == "publish":
             owning.publish(found, AboutForm(request.POST))

@@ -1,9 +1,9 @@
-from evaluation.submissions import owning, running, scheduling, uploads
+from evaluation.submissions import erasing, running, scheduling, uploads
 from jobs.registry import every, job
 from tagging.files_in_use import uses_folder
 
 job("submission")(running.run_submission)
 every(seconds=1)(scheduling.tend_queue)
-every(seconds=10)(owning.clear_up_after_deleted_accounts)
+every(seconds=10)(erasing.clear_up_after_deleted_accounts)
 every(seconds=600)(uploads.delete_spent_files)
 uses_folder(uploads.FOLDER)(uploads.waiting_files)

@@ -1,4 +1,4 @@
-"""Tag a downloaded benchmark on your own machine, and write the file to submit.
+"""Train a scikit-learn model on a downloaded benchmark, and write the file to submit.
 
 python examples/predictions/make_predictions.py BENCHMARK_FOLDER predictions.csv
 """
@@ -10,17 +10,27 @@ from pathlib import Path
 import numpy as np
 import soundfile
 import soxr
-
-NEIGHBOURS = 7
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 
 def describe(path):
-    """The log energy in 16 bands. Put your own model here."""
+    """The log energy in 16 bands. Put your own features here."""
     samples, rate = soundfile.read(path, always_2d=True)
     samples = soxr.resample(samples.mean(axis=1), rate, 16_000)
     frames = np.resize(samples, (max(len(samples) // 1024, 1), 1024))
     power = (np.abs(np.fft.rfft(frames * np.hanning(1024))) ** 2).mean(axis=0)
     return np.log(np.add.reduceat(power, np.geomspace(3, 400, 16).astype(int)) + 1e-6)
+
+
+def scores_for(features, labels, others):
+    """One tag's scores for other clips, from those whose label is known. Put your model here."""
+    known = labels != ""
+    if not known.any():
+        return np.zeros(len(others))
+    model = make_pipeline(StandardScaler(), Ridge())
+    return model.fit(features[known], labels[known].astype(int)).predict(others)
 
 
 def main(folder, output):
@@ -32,19 +42,16 @@ def main(folder, output):
     train = [row for row in csv.reader(lines("train.csv")[1:]) if row[0] in audio]
     if not train:
         sys.exit("This download has no training audio. Submit examples/program instead.")
-    labels = np.array([[cell == "1" for cell in row[2:]] for row in train])
     features = np.array([describe(audio[row[0]]) for row in train])
-    spread = features.std(axis=0) + 1e-6
 
     # clips.txt lists those that must be tagged. The others give your tagger more to play on.
     clips = lines("clips.txt") + [clip for clip in lines("play.txt") if clip in audio]
+    others = np.array([describe(audio[clip]) for clip in clips])
+    columns = [scores_for(features, labels, others) for labels in np.array(train).T[2:]]
     with output.open("w", newline="", encoding="utf-8") as file:
         table = csv.writer(file)
         table.writerow(["clip", *lines("tags.txt")])
-        for clip in clips:
-            distances = np.linalg.norm((features - describe(audio[clip])) / spread, axis=1)
-            nearest = np.argsort(distances)[:NEIGHBOURS]
-            table.writerow([clip, *labels[nearest].mean(axis=0).round(4)])
+        table.writerows(zip(clips, *columns, strict=True))
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from asgiref.sync import async_to_sync
 from accounts.models import Role
 from evaluation.benchmarks.parts import Part, part_of
 from evaluation.benchmarks.posing import pose
+from evaluation.entries.checking import try_locally
 from evaluation.entries.folder import read_task
 from evaluation.models import Benchmark
 from tagging.audio.encoding import flac
@@ -46,7 +47,11 @@ def test_the_download_reads_back_as_the_task_and_names_no_recording(client, benc
     rows = np.searchsorted(train.clip_ids, [posed.clip_ids[name] for name in task.train.clips])
     assert (task.train.truth == train.truth[rows]).all()
     holding = {name for name in archive.namelist() if task.test[0].encode() in archive.read(name)}
-    assert holding == {"test.txt", "clips.txt"}
+    assert holding == {"test.txt", "clips.txt", "sample_predictions.csv"}
+    sample = try_locally(tmp_path / "task/sample_predictions.csv", tmp_path / "task")
+    assert np.allclose(sample.scores, train.truth.mean(axis=0), atol=1e-3)
+    assert b"--server http://testserver --benchmark music@1" in archive.read("README.md")
+    assert {"examples/program/tagger.py", "CITATION.bib"} < set(archive.namelist())
     assert [name for name in archive.namelist() if b"Track" in archive.read(name)] == [
         "credits.csv"
     ]
@@ -55,6 +60,15 @@ def test_the_download_reads_back_as_the_task_and_names_no_recording(client, benc
 @pytest.mark.parametrize("path", ["/benchmarks/{}/download/", "/api/benchmarks/music/download"])
 def test_a_player_cannot_download(client, benchmark, path):
     assert signed_in(client, Role.PLAYER).get(path.format(benchmark.pk)).status_code == 403
+
+
+def test_asking_for_the_role_leads_back_to_the_benchmark_and_never_off_the_site(client, benchmark):
+    page = f"/benchmarks/{benchmark.pk}/"
+    assert f"/signup/?next={page}" in client.get(page).text
+    assert f'name="next" value="{page}"' in signed_in(client, Role.PLAYER).get(page).text
+    assert client.post("/account/researcher/", {"next": page}).url == page
+    assert "waiting for an admin" in client.get(page).text
+    assert client.post("/account/researcher/", {"next": "//elsewhere.test/"}).url == "/account/"
 
 
 def test_a_benchmark_on_a_private_collection_is_unknown_to_others(client, benchmark):

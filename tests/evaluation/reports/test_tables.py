@@ -3,8 +3,9 @@ import io
 from xml.etree import ElementTree
 
 from evaluation.reports.downloads import plot_file
-from evaluation.reports.drawing import Plot, Spot
-from evaluation.reports.tables import Table, as_csv, as_latex, escaped
+from evaluation.reports.latex import as_latex, escaped
+from evaluation.reports.layout import Dot, Intervals, Plot, Spot, Stroke, laid_out
+from evaluation.reports.tables import Table, as_csv
 from evaluation.reports.versions import Source
 from evaluation.statistics.estimates import Estimate
 
@@ -35,3 +36,13 @@ def test_a_plot_keeps_text_as_text_and_names_its_source():
     pdf = plot_file(plot, SOURCE, "pdf")
     assert pdf.startswith(b"%PDF")
     assert b"my_set@2" in pdf
+
+
+def test_each_bar_spans_its_interval_on_the_scale_that_chance_is_drawn_on():
+    rows = ("a", Estimate(0.7, 0.5, 0.9)), ("b" * 60, Estimate(0.6, 0.55, 0.7))
+    marks, width, _ = laid_out(Intervals("Title", "ROC-AUC", rows, chance=0.5), "")
+    strokes = [mark for mark in marks if isinstance(mark, Stroke) and mark.ink != "faint"]
+    (chance, _), (low, high), (_, other_high) = ([x for x, _ in one.points] for one in strokes)
+    value, _ = (mark.at[0] for mark in marks if isinstance(mark, Dot))
+    assert (low, other_high, round(value - (low + high) / 2)) == (chance, value, 0)
+    assert 300 < low < high < width

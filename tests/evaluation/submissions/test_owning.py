@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from accounts.models import Role
 from evaluation.models import Submission
-from evaluation.submissions import owning
+from evaluation.submissions import erasing, owning
 from game.personal_data import delete_account
 from tagging.models import Tagger
 
@@ -63,8 +63,8 @@ def test_a_deleted_account_leaves_only_what_it_published(owner, send, work, monk
     work()
     send()
     delete_account(owner.user)
-    monkeypatch.setattr(owning, "LAST_GAMES", timedelta())
-    owning.clear_up_after_deleted_accounts()
+    monkeypatch.setattr(erasing, "LAST_GAMES", timedelta())
+    erasing.clear_up_after_deleted_accounts()
 
     assert list(Submission.objects.values_list("pk", "log")) == [(published.pk, "")]
     kept, emptied = Tagger.objects.order_by("pk")

@@ -44,13 +44,14 @@ def test_it_sends_a_folder_prints_the_verdict_and_refuses_before_uploading(
 ):
     folder = tmp_path / "my model"
     folder.mkdir()
-    (folder / "scores.csv").write_bytes(table().read())
+    (folder / "scores.csv").write_bytes(table(tags=["piano", "drums", "lowd"]).read())
     finished = command(folder, "--json")
     result = json.loads(finished.stdout)
     assert (finished.exit_code, result["status"]) == (0, "done")
     assert result["name"] == f"my-model.{result['id']}"
     assert result["report"].startswith("http://localhost/")
     assert "roc_auc" in result
+    assert result["unanswered_tags"] == ["loud"]
     assert "Scoring it." in finished.stderr
 
     Benchmark.objects.update(most_minutes=0)
