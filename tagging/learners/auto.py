@@ -14,12 +14,13 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval
 
-from tagging.learners.auto_calibration import expected_f1_thresholds, fit_sigmoids
 from tagging.learners.auto_kernel import fit_kernel_ridge, rough, smooth
 from tagging.learners.auto_metric import Metric
 from tagging.learners.auto_ridge import Goal
 from tagging.learners.base import TagLearner
 from tagging.learners.labels import TrainingLabels
+from tagging.learners.platt import pooled_sigmoids
+from tagging.learners.thresholds import expected_f1_thresholds
 
 STRENGTHS = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
 # Leaving a clip out shifts its scores a little away from its labels. With a weaker penalty, the
@@ -96,7 +97,7 @@ class AutoTagger(TagLearner):
         if scarcity:
             self.borrowing_ = _borrowing(goal.targets, scores, MOST_BORROWED * scarcity)
             scores = scores @ self.borrowing_
-        self.slopes_, self.offsets_ = fit_sigmoids(scores, labels.positive, goal.known)
+        self.slopes_, self.offsets_ = pooled_sigmoids(scores, labels.positive, goal.known)
         return LENIENCY * expected_f1_thresholds(self._probabilities(scores), goal.known)
 
     def _affinities(self, X: np.ndarray) -> np.ndarray:

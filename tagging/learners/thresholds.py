@@ -17,6 +17,16 @@ def best_f1_thresholds(affinities: np.ndarray, truth: np.ndarray, known: np.ndar
     return np.array([_best_threshold(scores[use], true[use]) for scores, true, use in columns])
 
 
+def expected_f1_thresholds(probabilities: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Each tag's cut with the best F1 if its probabilities are right.
+
+    That is far steadier than the cut with the best F1 on a few actual labels. The best cut is half
+    of the F1 that it reaches (Lipton, Elkan and Narayanaswamy 2014).
+    """
+    ranked = (np.sort(tag[k])[::-1] for tag, k in zip(probabilities.T, known.T, strict=True))
+    return np.array([(p.cumsum() / (np.arange(1, len(p) + 1) + p.sum())).max() for p in ranked])
+
+
 def _best_threshold(scores: np.ndarray, true: np.ndarray) -> float:
     if not true.any():
         return UNINFORMED

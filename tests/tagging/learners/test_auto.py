@@ -5,11 +5,12 @@ from sklearn.gaussian_process.kernels import Matern
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import f1_score, roc_auc_score
 
-from tagging.learners import auto, auto_calibration, auto_kernel, auto_ridge
+from tagging.learners import auto, auto_kernel, auto_ridge, platt
 from tagging.learners.auto import AutoTagger
-from tagging.learners.auto_calibration import expected_f1_thresholds, fit_sigmoids
 from tagging.learners.auto_metric import Metric
 from tagging.learners.auto_ridge import Goal, fit_ridge
+from tagging.learners.platt import pooled_sigmoids
+from tagging.learners.thresholds import expected_f1_thresholds
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -45,10 +46,10 @@ def test_the_kernels_are_materns_with_an_intercept(kernel, order):
 
 
 def test_without_its_prior_calibration_is_logistic_regression(monkeypatch):
-    monkeypatch.setattr(auto_calibration, "PULL", 0)
+    monkeypatch.setattr(platt, "PULL", 0)
     X, Y = problem(300)
     peer = LogisticRegression(C=1e9).fit(X[:, :1], Y[:, 0])
-    found = fit_sigmoids(X[:, :1], Y[:, :1], np.ones((300, 1), bool))[:, 0]
+    found = pooled_sigmoids(X[:, :1], Y[:, :1], np.ones((300, 1), bool))[:, 0]
     assert found == pytest.approx([peer.coef_.item(), peer.intercept_.item()], abs=0.01)
 
 
