@@ -1,6 +1,8 @@
 """The Celery application. Results and retries live in the job's row, so Celery keeps neither."""
 
 import logging
+import os
+import ssl
 import threading
 import time
 from typing import Any
@@ -23,6 +25,10 @@ SLOTS = {Queue.QUICK: 3, Queue.LONG: 2 + settings.SUBMISSIONS_AT_ONCE, PARTS: 1}
 RECONNECT_SECONDS = 1
 PAUSE_SECONDS = 0.5
 
+# Celery puts these before its settings, and they would be meant for another program.
+for variable in [name for name in os.environ if name.startswith("CELERY_")]:
+    del os.environ[variable]
+
 app = Celery("earmark", broker=settings.REDIS_URL or "memory://localhost/")
 app.conf.update(
     task_ignore_result=True,
@@ -35,6 +41,9 @@ app.conf.update(
     worker_cancel_long_running_tasks_on_connection_loss=False,
     worker_prefetch_multiplier=0,  # `Slots` sets the limit
 )
+if settings.REDIS_URL.startswith("rediss:"):
+    # Unlike the site's other clients of Redis, Celery would otherwise accept any certificate.
+    app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
 
 
 @app.task(name="earmark.run_job")

@@ -29,6 +29,9 @@ def number(variable: str, default: Number) -> Number:
 
 EARMARK_HOME = data_folder()
 REDIS_URL: str = env.str("REDIS_URL", default="")
+# The only forms that Celery, the rate limits and redis-py all read.
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
+    raise Refusal("REDIS_URL must start with redis:// or rediss://.")
 # The makers' wheel, for a site that cannot download it.
 MUSICNN_PATH: str = env.str("EARMARK_MUSICNN", default="")
 GAME_SECONDS: int = number("EARMARK_GAME_SECONDS", 180)

@@ -192,7 +192,7 @@ def _intact_frames(container: InputContainer) -> Iterator[av.AudioFrame]:
 def _uniform_blocks(frames: Iterator[av.AudioFrame], like: av.AudioFrame) -> Iterator[Samples]:
     """Files joined end to end can change rate or channels part-way. Follow the first part."""
     for _, part in itertools.groupby(
-        frames, lambda frame: (frame.sample_rate, frame.layout.nb_channels, frame.format.name)
+        frames, lambda frame: (frame.sample_rate, frame.layout.name, frame.format.name)
     ):
         converter = av.AudioResampler("flt", like.layout, like.sample_rate)
         for long_frame in itertools.chain(_joined(part), [None]):

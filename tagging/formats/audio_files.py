@@ -17,6 +17,12 @@ def is_audio(name: str) -> bool:
     return bool(AUDIO.fullmatch(Path(name).suffix))
 
 
+def shown_under(folder: Path, pattern: str = "*") -> Iterator[Path]:
+    """What matches at any depth, unless hidden: macOS leaves a "._a.h5" beside "a.h5"."""
+    found = folder.rglob(pattern)
+    return (path for path in found if all(map(is_shown, path.relative_to(folder).parts)))
+
+
 def files_under(
     folder: Path, avoiding: Sequence[Path] = (), on_error: Callable[[OSError], None] | None = None
 ) -> Iterator[str]:

@@ -35,6 +35,9 @@ FILLED_CELL = re.compile(
     rb"""<(?:\w+:)?c(?:\s[^<>]{0,200}?)?\sr\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]{0,200}(?<!/)>"""
 )
 
+# The default is 131,072, which the tags of one sealed clip can pass.
+csv.field_size_limit(LONGEST_LINE)
+
 Row = tuple[int, list[str]]
 # How well these cells would do as the header. Zero: not at all.
 HeaderScore = Callable[[list[str]], float]

@@ -1,10 +1,10 @@
 """Web pages about artists, mined for the words that set each apart (Knees et al. 2008)."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 
 from jobs.errors import Refusal
+from tagging.formats.audio_files import shown_under
 from tagging.formats.delimited import readable
 from tagging.formats.source import Source, Statement
 
@@ -18,7 +18,7 @@ CONTROLS = ("button", "label", "select", "textarea")
 def recognises(path: Path) -> bool:
     if not path.is_dir():
         return False
-    files = (file for file in _shown(path) if file.is_file())
+    files = (file for file in shown_under(path) if file.is_file())
     first = next(files, None)
     return first is not None and _is_document(first) and all(map(_is_document, files))
 
@@ -33,7 +33,7 @@ def mined(folder: Path) -> tuple[list[Statement], dict[str, int]]:
     from tagging.cleaning.mining import distinctive_words
 
     documents = defaultdict(list)
-    for file in sorted(filter(_is_document, _shown(folder))):
+    for file in sorted(filter(_is_document, shown_under(folder))):
         first, *deeper = file.relative_to(folder).parts
         documents[first if deeper else file.stem].append(file)
     if len(documents) < 2:
@@ -48,12 +48,6 @@ def mined(folder: Path) -> tuple[list[Statement], dict[str, int]]:
     if not statements:
         raise Refusal(f"No word in {folder.name} sets one subject apart from the others.")
     return statements, {"subjects": len(documents), "documents": sum(map(len, documents.values()))}
-
-
-def _shown(folder: Path) -> Iterator[Path]:
-    for file in folder.rglob("*"):
-        if not any(part.startswith((".", "__MACOSX")) for part in file.relative_to(folder).parts):
-            yield file
 
 
 def _is_document(file: Path) -> bool:

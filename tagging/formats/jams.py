@@ -12,6 +12,7 @@ import numpy as np
 
 from jobs.errors import Refusal
 from tagging.formats import cal500, side_files
+from tagging.formats.audio_files import shown_under
 from tagging.formats.delimited import readable
 from tagging.formats.grid import NO, UNKNOWN, YES, Pairs, fault
 from tagging.formats.source import Files, Item, Labelled, Source
@@ -83,7 +84,7 @@ def _files_under(path: Path) -> dict[str, Path]:
     if path.is_file():
         return {path.stem: path}
     found: dict[str, Path] = {}
-    for file in sorted(path.rglob("[!.]*.[jJ][aA][mM][sSzZ]")):
+    for file in sorted(shown_under(path, "*.[jJ][aA][mM][sSzZ]")):
         key = file.relative_to(path).with_suffix("").as_posix()
         if found.setdefault(key, file) != file:
             raise Refusal(f"{found[key].name} and {file.name} are the same clip; keep one.")

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field, ValidationError
 
 from jobs.errors import Refusal
+from tagging.formats.audio_files import shown_under
 from tagging.formats.delimited import text_of
 from tagging.formats.grid import fault, file_in
 from tagging.formats.source import Item, Source, Statement
@@ -25,7 +26,7 @@ class _Track(BaseModel):
 
 def recognises(path: Path) -> bool:
     if path.is_dir():
-        return bool(_taggings(path)) or any(path.rglob(TRACK_FILES))
+        return bool(_taggings(path)) or any(shown_under(path, TRACK_FILES))
     return path.name.lower() in TAGGINGS or path.match(TRACK_FILES)
 
 
@@ -34,7 +35,7 @@ def read(path: Path) -> Source:
         return _read_tracks([path])
     if taggings := (_taggings(path) if path.is_dir() else path):
         return _read_tables(taggings)
-    if files := sorted(path.rglob(TRACK_FILES)):
+    if files := sorted(shown_under(path, TRACK_FILES)):
         return _read_tracks(files)
     raise Refusal(f"{path.name} holds neither {TAGGINGS[0]} nor files named TR….json.")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from tagging.cleaning.text import normalise
+from tagging.formats.audio_files import shown_under
 from tagging.formats.grid import fault, file_in
 from tagging.formats.source import Features, Source, Statement
 from tagging.formats.whole_rows import columns_of
@@ -18,7 +19,7 @@ OWN_GENRES = "genres.csv"
 
 
 def recognises(path: Path) -> bool:
-    return any(path.rglob("*.[hH]5")) if path.is_dir() else path.suffix.lower() == ".h5"
+    return any(shown_under(path, "*.[hH]5")) if path.is_dir() else path.suffix.lower() == ".h5"
 
 
 def read(path: Path) -> Source:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jobs.errors import Refusal
+from tagging.formats.audio_files import shown_under
 from tagging.formats.source import Item
 
 CREDIT = (
@@ -42,7 +43,7 @@ class Song(NamedTuple):
 
 def read_songs(path: Path) -> list[Song]:
     """Each song once, from a file or from every .h5 file under a folder."""
-    files = sorted(path.rglob("*.[hH]5")) if path.is_dir() else [path]
+    files = sorted(shown_under(path, "*.[hH]5")) if path.is_dir() else [path]
     songs = {song.item.key: song for file in files for song in _songs_in(file)}
     if not songs:
         raise Refusal(f"{path.name} holds no songs in .h5 files.")

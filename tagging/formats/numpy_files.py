@@ -1,13 +1,13 @@
 """Arrays from other people's .npy and .npz files. Nothing in them is unpickled."""
 
 import sys
-import zipfile
 from pathlib import Path
 
 import numpy as np
 
 from jobs.errors import Refusal
 from tagging.formats.delimited import MOST_BYTES, readable
+from tagging.formats.unpacking import ZIP_STARTS
 
 SUFFIXES = (".npy", ".npz")
 
@@ -35,7 +35,9 @@ def _checked(array: np.ndarray) -> np.ndarray:
 
 
 def _loaded(path: Path) -> dict[str, np.ndarray]:
-    if not zipfile.is_zipfile(path):
+    with path.open("rb") as file:
+        is_zip = file.read(4).startswith(ZIP_STARTS)  # `is_zipfile` can be fooled by the numbers
+    if not is_zip:
         # Mapping never allocates what a header merely claims.
         return {"": np.lib.format.open_memmap(path, mode="r")}
     with np.load(path, allow_pickle=False) as stored:

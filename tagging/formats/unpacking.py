@@ -23,10 +23,12 @@ MOST_DEPTH = 32
 # The database is on the same disk.
 SPARE_DISK_BYTES = 200 * 10**6
 CHUNK_BYTES = 2**20
+# A plain tar starts with its first member's name, so these are more than "PK" and "BZh".
+ZIP_STARTS = (b"PK\3\4", b"PK\5\6", b"PK\7\x08", b"PK00PK")
 DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
-    b"\xfd7zXZ": lzma.open,
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9]1AY&": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
 }
 ZIP_ENCRYPTED, ZIP_UTF8 = 0x1, 0x800
 DAMAGE = (
@@ -61,7 +63,7 @@ class Unpacking:
             with self.path.open("rb") as self.file:
                 start = self.file.read(8)
                 self.file.seek(0)
-                if start.startswith(b"PK"):
+                if start.startswith(ZIP_STARTS):
                     self._unzip()
                 else:
                     self._untar(start)
@@ -159,7 +161,7 @@ class TarStream:
     """What `tarfile` reads through. Alone, it takes a cut between two members for the end."""
 
     def __init__(self, file: IO[bytes], start: bytes) -> None:
-        opener = next((o for magic, o in DECOMPRESSORS.items() if start.startswith(magic)), None)
+        opener = next((o for magic, o in DECOMPRESSORS.items() if re.match(magic, start)), None)
         self._stream = stream = opener(file) if opener else file
         self.seek, self.tell = stream.seek, stream.tell
         self.last_read = b""

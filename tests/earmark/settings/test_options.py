@@ -2,7 +2,7 @@ import runpy
 
 import pytest
 
-from earmark.settings import servers
+from earmark.settings import options, servers
 from earmark.settings.options import number
 from jobs.errors import Refusal
 
@@ -29,3 +29,9 @@ def test_another_database_is_refused_without_showing_its_password(monkeypatch, u
     monkeypatch.setenv("DATABASE_URL", url)
     with pytest.raises(Refusal, match=r"^DATABASE_URL must start with postgres:// or sqlite://\.$"):
         runpy.run_path(servers.__file__)
+
+
+def test_a_redis_address_that_only_some_clients_read_is_refused(monkeypatch):
+    monkeypatch.setenv("REDIS_URL", "unix:///run/redis.sock")
+    with pytest.raises(Refusal, match="REDIS_URL must start with redis://"):
+        runpy.run_path(options.__file__)

@@ -75,6 +75,17 @@ def test_mp3s_joined_end_to_end_keep_their_pitch_and_length(tmp_path):
     assert pitch(samples[-rate:, 0], rate) == pytest.approx(700, abs=2)
 
 
+def test_a_broadcast_can_rearrange_the_same_number_of_channels():
+    content = io.BytesIO()
+    for layout in ("3.0", "2.1"):
+        frame = av.AudioFrame.from_ndarray(np.tile(tone().T, (3, 1)), "fltp", layout)
+        frame.sample_rate = 8000
+        with av.open(content, "w", format="adts") as container:
+            stream = container.add_stream("aac", 8000, layout=layout)
+            container.mux(stream.encode(frame) + stream.encode(None))
+    assert len(decode_mono(content.getvalue(), 8000)) / 8000 == pytest.approx(2, abs=0.4)
+
+
 @pytest.mark.parametrize("suffix", [".mp3", ".wav", ".flac", ".opus", ".aiff"])
 def test_a_download_that_was_cut_short_gives_what_arrived(tmp_path, suffix):
     content = save(tmp_path / f"a{suffix}", tone(440, 6, 16_000), 16_000).read_bytes()

@@ -102,3 +102,8 @@ def test_what_is_written_reads_back_unchanged(rows):
 def test_no_written_cell_is_a_formula(rows):
     for cells in csv.reader(io.StringIO(write_clips_csv(rows).decode(), newline="")):
         assert not any(cell.lstrip().startswith(("=", "+", "-", "@")) for cell in cells)
+
+
+def test_a_sealed_clip_of_a_large_vocabulary_reads_back():
+    rows = [row_for("a.mp3", tags=(), unknown_tags=tuple(f"the tag {n}" for n in range(15_000)))]
+    assert read_clips_csv(write_clips_csv(rows)) == rows

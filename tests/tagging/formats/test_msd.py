@@ -47,6 +47,11 @@ def test_real_files_give_their_artists_genres(public_data):
     ]
 
 
+def test_the_hidden_files_that_macos_leaves_are_passed_over(two_songs):
+    two_songs.with_name("._songs.h5").write_bytes(b"\0\5\x16\7")
+    assert [item.key for item in msd.read(two_songs.parent).items] == ["TR1", "TR2"]
+
+
 def test_a_file_of_many_songs_gives_each_its_own_part_of_the_arrays(two_songs):
     source = msd.read(two_songs)
     assert source.features.values[:, [0, 12]].tolist() == [[3, 2], [7, 0]]

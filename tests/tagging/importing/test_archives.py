@@ -136,3 +136,8 @@ def test_what_a_killed_import_left_is_cleared_and_work_in_hand_is_not():
         (abandoned := scratch_root() / "abandoned/set").mkdir(parents=True)
         clear_abandoned_scratch()
         assert (in_use.exists(), abandoned.parent.exists()) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["PKM live.txt", "BZh1.txt"])
+def test_a_tar_whose_first_name_starts_like_another_format_is_a_tar(tmp_path, name):
+    assert contents(pack(tmp_path, "tar", {name: b"first"})) == {name: b"first"}
