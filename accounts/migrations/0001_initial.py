@@ -99,6 +99,7 @@ class Migration(migrations.Migration):
                 ("is_simulation", models.BooleanField(default=False)),
                 ("simulation_note", models.TextField(blank=True)),
                 ("setup_digests", models.TextField(blank=True)),
+                ("tag_licence", models.TextField(blank=True)),
             ],
             options={
                 "constraints": [
