@@ -1,9 +1,9 @@
-"""`earmark import` beside one ffmpeg per file: `python -m benchmarks.audio_import [FOLDER...]`.
+"""`earmark import` beside one ffmpeg per file: python -m benchmarks import
 
-It times each folder given, and then full-length MP3s that it makes from the starter clips.
+That times full-length MP3s, made from the starter clips. For other audio, run
+`python -m benchmarks.audio_import FOLDER...`.
 """
 
-import argparse
 import json
 import os
 import re
@@ -29,6 +29,7 @@ from tagging.audio.encoding import LAME_QUALITY, PLAY_BIT_RATE, PLAY_LUFS, PLAY_
 
 STARTER = sorted((Path(__file__).parent.parent / "tagging/starter").glob("*.opus"))
 STARTER_CLIPS_PER_TRACK = 12
+TRACKS = 60
 CLIPS_COMPARED = 40
 MOST_LU_APART = 1.0
 MOST_SECONDS_APART = 0.1
@@ -149,7 +150,7 @@ def compared(pairs: Sequence[tuple[Path, Path]]) -> dict[str, object]:
         "median_lufs": {"earmark": round(ours, 1), "ffmpeg": round(theirs, 1)},
         "within_1_lu_of_target": dict(zip(("earmark", "ffmpeg"), on_target, strict=True)),
         "most_seconds_apart": round(apart, 3),
-        "same_output": abs(ours - theirs) <= MOST_LU_APART and apart <= MOST_SECONDS_APART,
+        "same_answer": abs(ours - theirs) <= MOST_LU_APART and apart <= MOST_SECONDS_APART,
     }
 
 
@@ -179,17 +180,11 @@ def race(folder: Path) -> dict[str, object]:
         }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, help="such as Emotify and ESC-10")
-    parser.add_argument("--tracks", type=int, default=60, help="how many MP3s to make")
-    arguments = parser.parse_args()
-    for folder in arguments.folders:
-        print(json.dumps(race(folder.absolute())), flush=True)
-    if arguments.tracks:
-        with tempfile.TemporaryDirectory() as scratch:
-            print(json.dumps(race(make_tracks(Path(scratch, "full-length"), arguments.tracks))))
+def compare() -> dict[str, object]:
+    with tempfile.TemporaryDirectory() as scratch:
+        return race(make_tracks(Path(scratch, "full-length"), TRACKS))
 
 
 if __name__ == "__main__":
-    main()
+    for folder in sys.argv[1:]:
+        print(json.dumps(race(Path(folder).absolute())), flush=True)

@@ -1,9 +1,8 @@
-"""Boosted stumps beside LightGBM's and scikit-learn's: `python -m benchmarks.boosting`.
+"""Boosted stumps beside LightGBM's and scikit-learn's: `python -m benchmarks boosting`.
 
 Every time is by the clock, on all cores, from raw features to fitted models.
 """
 
-import json
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -145,7 +144,3 @@ def compare() -> dict[str, Any]:
         "roc_auc_margin": AUC_MARGIN,
         "same_answer": bool(difference < 1e-9 and gap <= AUC_MARGIN),
     }
-
-
-if __name__ == "__main__":
-    print(json.dumps(compare(), indent=2))

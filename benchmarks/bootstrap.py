@@ -1,11 +1,9 @@
-"""Bootstrapped ROC-AUC and PR-AUC beside a loop over scikit-learn: python -m benchmarks.bootstrap
+"""Bootstrapped ROC-AUC and PR-AUC beside a loop over scikit-learn: python -m benchmarks bootstrap
 
 Both sides measure a MediaEval 2019 entry (4,231 tracks x 56 tags) on one batch of `resample`'s
 draws. The set names no artists, so each track is a group. One core, CPU time.
 """
 
-import argparse
-import json
 from time import process_time
 from typing import Any
 
@@ -21,11 +19,11 @@ ENTRY = "CP-JKU_3_avg_ensemble"
 TOLERANCE = 1e-9
 
 
-def compare(entry: str = ENTRY) -> dict[str, Any]:
+def compare() -> dict[str, Any]:
     """Earmark's time also covers precision, recall and F1."""
     truth = np.load(FOLDER / "groundtruth.npy").astype(bool)
-    affinities = np.load(FOLDER / entry / "predictions.npy").astype(float)
-    decisions = np.load(FOLDER / entry / "decisions.npy").astype(bool)
+    affinities = np.load(FOLDER / ENTRY / "predictions.npy").astype(float)
+    decisions = np.load(FOLDER / ENTRY / "decisions.npy").astype(bool)
     tracks = np.arange(len(truth))
     answers = Answers(truth, np.ones_like(truth), affinities, decisions, tracks)
     weights = next(draw_weights(len(tracks)))
@@ -45,7 +43,7 @@ def compare(entry: str = ENTRY) -> dict[str, Any]:
         theirs[1, tags, draw] = average_precision_score(*drawn, average=None)
     peer_seconds = process_time() - start
     return {
-        "entry": entry,
+        "entry": ENTRY,
         "tracks": truth.shape[0],
         "tags": truth.shape[1],
         "draws": weights.shape[1],
@@ -55,9 +53,3 @@ def compare(entry: str = ENTRY) -> dict[str, Any]:
         "same_answer": bool(np.allclose(ours, theirs, rtol=0, atol=TOLERANCE, equal_nan=True)),
         "largest_difference": float(np.nanmax(np.abs(ours - theirs))),
     }
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--entry", default=ENTRY)
-    print(json.dumps(compare(parser.parse_args().entry), indent=2))

@@ -1,10 +1,8 @@
-"""A clip's frame features, against one librosa call for each.
+"""A clip's frame features, against one librosa call for each: python -m benchmarks features
 
-`--references` rewrites the librosa values that the tests compare with.
+Run by itself, this module rewrites the librosa values that the tests compare with.
 """
 
-import json
-import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -106,8 +104,7 @@ def compare() -> dict[str, Any]:
     rounds = [[_seconds_each(side, clips) for side in sides] for _ in range(REPEATS)]
     earmark, separate, sharing = np.median(rounds, axis=0).tolist()
     return {
-        "work": f"the frame features of a {SECONDS} s clip",
-        "peer": "separate librosa calls",
+        "clip_seconds": SECONDS,
         "earmark_seconds": earmark,
         "peer_seconds": separate,
         "ratio": separate / earmark,
@@ -129,8 +126,5 @@ def _seconds_each(side: Callable[[np.ndarray], Values], clips: list[np.ndarray])
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--references"]:
-        references: dict[str, Any] = librosas(reference_samples())
-        np.savez_compressed(REFERENCES, **{k: v.astype(np.float32) for k, v in references.items()})
-    else:
-        print(json.dumps(compare(), indent=2))
+    references: dict[str, Any] = librosas(reference_samples())
+    np.savez_compressed(REFERENCES, **{k: v.astype(np.float32) for k, v in references.items()})

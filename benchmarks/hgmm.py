@@ -1,10 +1,9 @@
 """`hgmm`'s word models against scikit-learn's `GaussianMixture` on each word's frames.
 
 Both train on two of Emotify's three folds by artist, and are scored on the third in the same way.
-Run with `python -m benchmarks.hgmm`.
+Run with `python -m benchmarks hgmm`.
 """
 
-import json
 import time
 from collections.abc import Callable
 from typing import Any
@@ -95,7 +94,3 @@ def _quickest(work: Callable[[], object]) -> float:
         work()
         times.append(time.perf_counter() - started)
     return min(times)
-
-
-if __name__ == "__main__":
-    print(json.dumps(compare(), indent=2))

@@ -1,20 +1,21 @@
-"""musicnn on a 30 s clip against the makers' TensorFlow code: `python -m benchmarks.musicnn`.
+"""musicnn on a 30 s clip against the makers' TensorFlow code: `python -m benchmarks musicnn`.
 
 Both go from one WAV file to each patch's tags, on one thread, with the model loaded.
-docs/embeddings.md says how to make the environment that the makers' code needs.
+The first run installs the makers' code in an environment of its own, which takes Python 3.11.
 """
 
 import json
 import os
+import shutil
 import subprocess
+import sys
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import soundfile
-import typer
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from benchmarks.musicnn_peer import cpu_seconds
@@ -25,15 +26,17 @@ from tagging.learners.musicnn.vocabulary import MODEL_TAGS
 from tagging.musicnn_weights import musicnn_wheel
 
 CHECKOUT = Path(__file__).parents[1]
-PEER_PYTHON = Path(os.environ.get("EARMARK_TENSORFLOW", CHECKOUT / ".venv/tensorflow/bin/python"))
+PEER_HOME = Path(os.environ.get("EARMARK_TENSORFLOW", CHECKOUT / ".venv/tensorflow"))
+PEER_PACKAGES = [["tensorflow-cpu==2.15.1", "librosa==0.11.0"], ["--no-deps", "musicnn==0.1.0"]]
 SECONDS = 30
 TOLERANCE = 1e-4
 
 
-def compare(python: Path = PEER_PYTHON) -> dict[str, Any]:
+def compare() -> dict[str, Any]:
     """Each model's times. The `ratio` at the top is the lower of the two."""
     # The settings say where the weights are; no site is opened.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "earmark.settings")
+    python = _peer_python()
     with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         clip = _write_clip(Path(folder) / "clip.wav")
         trials = [trial for onednn in "01" for trial in _peer_trials(python, clip, onednn)]
@@ -44,6 +47,20 @@ def compare(python: Path = PEER_PYTHON) -> dict[str, Any]:
         "blas_kernel": next((pool.get("architecture") for pool in threadpool_info()), None),
         **models,
     }
+
+
+def _peer_python() -> Path:
+    python, installed = PEER_HOME / "bin/python", PEER_HOME / "installed"
+    if not installed.exists():
+        maker = sys.executable if sys.version_info[:2] == (3, 11) else shutil.which("python3.11")
+        if not maker:
+            sys.exit("The makers' code needs python3.11 on the path.")
+        print(f"Installing TensorFlow and musicnn in {PEER_HOME}", file=sys.stderr)
+        subprocess.run([maker, "-m", "venv", PEER_HOME], check=True)
+        for packages in PEER_PACKAGES:
+            subprocess.run([python, "-m", "pip", "install", *packages], check=True, stdout=2)
+        installed.touch()
+    return python
 
 
 def _compare_model(name: str, clip: Path, trials: list[dict[str, Any]]) -> dict[str, Any]:
@@ -80,15 +97,3 @@ def _peer_trials(python: Path, clip: Path, onednn: str) -> list[dict[str, Any]]:
     if peer.returncode:
         raise RuntimeError(f"The makers' code failed:\n{peer.stderr}")
     return [trial | {"onednn": onednn == "1"} for trial in json.loads(peer.stdout)]
-
-
-def main(
-    python: Annotated[
-        Path, typer.Option(exists=True, help="The interpreter that has the makers' code.")
-    ] = PEER_PYTHON,
-) -> None:
-    print(json.dumps(compare(python), indent=2))
-
-
-if __name__ == "__main__":
-    typer.run(main)

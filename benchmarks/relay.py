@@ -1,9 +1,9 @@
-"""Server CPU for each stored and relayed tag, against a baseline: python -m benchmarks.relay
+"""Server CPU for each stored and relayed tag, against a baseline: python -m benchmarks relay
 
 The same simulated players play the Channels tutorial's design (`relay_baseline`), Earmark on
 PostgreSQL and Redis, and Earmark on SQLite, each with one web process. The CPU is that of the web
 process, Redis and every PostgreSQL process. No worker runs, since the baseline trains and assesses
-nothing. A ratio is Earmark's CPU over the baseline's, so less is better.
+nothing. A ratio is the baseline's CPU over Earmark's.
 """
 
 import argparse
@@ -90,7 +90,7 @@ def warm_and_measure(site: Site, load: Load, tags_query: str) -> dict[str, Any]:
     return run_alone(measure(site, load, tags_query))
 
 
-def compare(load: Load) -> dict[str, Any]:
+def on_each_server(load: Load) -> dict[str, Any]:
     servers = {}
     with scratch_folder() as first:
         with small_site(first, worker=False) as site:
@@ -102,51 +102,32 @@ def compare(load: Load) -> dict[str, Any]:
     with scratch_folder() as folder, large_site(folder, web_processes=1, worker=False) as site:
         servers["postgres"] = warm_and_measure(site, load, EARMARK_TAGS)
     for figures in servers.values():
-        ratio = figures["cpu_ms_per_tag"] / servers["baseline"]["cpu_ms_per_tag"]
+        ratio = servers["baseline"]["cpu_ms_per_tag"] / figures["cpu_ms_per_tag"]
         figures["ratio"] = round(ratio, 3)
     return servers
 
 
-def report(results: dict[str, Any]) -> str:
-    line = (
-        "{load}, {server}: {cpu_ms_per_tag} ms a tag, ratio {ratio}, at {tags_a_second} tags/s\n"
-        "  {parts_ms_per_tag}\n"
-        "  {acknowledged:,} acknowledged, {relayed:,} seen by a partner (p99 {partner_p99_ms} ms); "
-        "stored exactly: {stored_exactly}; kept up: {kept_up}; errors: {error_kinds}"
-    )
-    return "\n".join(
-        line.format(load=load, server=server, **figures)
-        for load, servers in results.items()
-        for server, figures in servers.items()
-    )
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--players", type=int, default=1000, help="in whole games")
-    parser.add_argument("--seconds", type=float, default=60, help="of whole games; 0 for none")
-    parser.add_argument("--heavy-players", type=int, default=320, help="in tag-heavy rounds")
-    parser.add_argument("--heavy-seconds", type=float, default=40, help="of tag-heavy rounds")
-    parser.add_argument("--json", action="store_true")
-    options = parser.parse_args()
+def compare(
+    *, whole_games: bool = False, players: int = 320, seconds: float = 40
+) -> dict[str, Any]:
+    """The `ratio` at the top is PostgreSQL's."""
     with scratch_folder() as home:
         os.environ |= {"EARMARK_HOME": str(home), "DATABASE_URL": "", "REDIS_URL": ""}
         open_site()
         from game.simulation.labels import starter_labels
 
         labels = starter_labels()
-        talkative = Talkative(labels, Manner(pace=HEAVY_PACE))
-        loads = {"tag_heavy": Load(talkative, options.heavy_players, options.heavy_seconds, False)}
-        if options.seconds:
-            human = Script(labels, Manner())
-            loads["whole_games"] = Load(human, options.players, options.seconds, True)
-        results = {name: compare(load) for name, load in loads.items()}
-    ratios = {f"{name}_ratio": results[name]["postgres"]["ratio"] for name in loads}
-    result = {"ratio": ratios["tag_heavy_ratio"], **ratios, **results}
-    print(json.dumps(result) if options.json else report(results))
-    if not all(one["stored_exactly"] for servers in results.values() for one in servers.values()):
-        sys.exit("A server did not store exactly the tags that it acknowledged.")
+        script = (
+            Script(labels, Manner()) if whole_games else Talkative(labels, Manner(pace=HEAVY_PACE))
+        )
+        servers = on_each_server(Load(script, players, seconds, with_arrivals=whole_games))
+    is_exact = all(figures["stored_exactly"] for figures in servers.values())
+    return {"ratio": servers["postgres"]["ratio"], "same_answer": is_exact, **servers}
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description="The same comparison, under another load.")
+    parser.add_argument("--whole-games", action="store_true", help="a human pace, with arrivals")
+    parser.add_argument("--players", type=int, default=argparse.SUPPRESS)
+    parser.add_argument("--seconds", type=float, default=argparse.SUPPRESS)
+    print(json.dumps(compare(**vars(parser.parse_args())), indent=2))

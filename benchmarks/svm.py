@@ -1,6 +1,5 @@
-"""`svm` beside scikit-learn's `OneVsRestClassifier(SVC)`: python -m benchmarks.svm"""
+"""`svm` beside scikit-learn's `OneVsRestClassifier(SVC)`: python -m benchmarks svm"""
 
-import json
 from collections.abc import Callable
 from time import perf_counter
 from typing import Any
@@ -65,7 +64,3 @@ def _seconds(work: Callable[[], object]) -> float:
     start = perf_counter()
     work()
     return perf_counter() - start
-
-
-if __name__ == "__main__":
-    print(json.dumps(compare(), indent=2))

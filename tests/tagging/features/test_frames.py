@@ -12,7 +12,7 @@ def tone(hz):
 
 
 def test_every_frame_feature_equals_librosas():
-    # `python -m benchmarks.features` compares with librosa itself, on music.
+    # `python -m benchmarks features` compares with librosa itself, on music.
     with np.load(REFERENCES) as expected:
         assert {*expected, "mel_decibels"} == set(Frames._fields)
         actual = ours(reference_samples())
