@@ -126,7 +126,7 @@ def _method(run: Run, algorithm: str, dataset: Dataset) -> Method:
     asked = Method(algorithm, FALLBACK if is_behind else "")
     features = asked.suited_to(dataset).features
     method = Method(algorithm, run.once(f"features of {algorithm}", lambda: features))
-    for note in asked.fallback_notes(method):
+    for note in asked.fallback_notes(method, dataset):
         run.log(f"{algorithm}: {note}")
     return method
 

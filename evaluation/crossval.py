@@ -55,7 +55,7 @@ def cross_validate(
         "accuracy": (accuracy := top_accuracy(answers)) and asdict(accuracy),
         "unscorable": [table.tags[tag] for tag in np.flatnonzero(~scored)],
         **hard_to_learn(table, [~part for part in parts]),
-        "notes": asked.fallback_notes(method),
+        "notes": asked.fallback_notes(method, dataset),
     }
 
 

@@ -26,8 +26,10 @@ from tagging.affinities import affinities_of, append_affinities
 from tagging.cleaning.table import LabelTable
 from tagging.models import Dataset, Split, Tagger
 from tagging.predicting import clip_affinities
+from tagging.pretraining import already_heard
 from tagging.splits import clip_ids_in, leaked_clips, refuse_leaks
 from tagging.stored_audio import batches
+from tagging.taggers import MUSICNN
 from tagging.usable import unheard_clips, usable_table
 from tagging.words import current_word_map
 
@@ -63,6 +65,8 @@ def awaiting_scores(dataset: Dataset) -> list[Tagger]:
     """Taggers in play that have no report on this version, and the affinities to get one."""
     in_play = Tagger.objects.filter(play_weight__gt=0, is_submitted=False)
     unscored = in_play.exclude(reports__dataset=dataset)
+    if already_heard(dataset):
+        unscored = unscored.exclude(algorithm=MUSICNN)
     return [
         tagger
         for tagger in unscored.order_by("pk")

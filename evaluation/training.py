@@ -50,7 +50,7 @@ def train_here(dataset: Dataset, method: Method, watcher: Watcher) -> dict[str, 
     result = run_here("train", watcher=watcher, **_request(dataset, suited))
     report = Report.objects.get(dataset=dataset, tagger__name=result["tagger"])
     is_tuned = dataset.summary["splits"][Split.VALIDATION] or method.learner().chooses_thresholds
-    notes = method.fallback_notes(suited) + ([] if is_tuned else [UNTUNED])
+    notes = method.fallback_notes(suited, dataset) + ([] if is_tuned else [UNTUNED])
     if unheard := dataset.clip_count - len(usable_table(dataset).clip_ids):
         notes.append(f"Clips left out for want of audio: {unheard:,}.")
     return {**result, "unscorable": report.unscorable, "notes": notes}

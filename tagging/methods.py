@@ -7,16 +7,18 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from jobs.errors import Refusal
-from tagging.fallback_features import FALLBACK, FELL_BACK, within_reach
+from tagging.fallback_features import FELL_BACK, within_reach
 from tagging.features.registry import GIVEN, check_features, part_sizes
 from tagging.learners.registry import ALGORITHMS
 from tagging.models import Dataset, Tagger
+from tagging.pretraining import already_heard
 from tagging.usable import goes_by_given_features
 
 if TYPE_CHECKING:
     from tagging.learners.base import TagLearner
 
 PYTHON_SPELLINGS = {"True": "true", "False": "false", "None": "null"}
+HEARD_BEFORE = "It did without a musicnn model that was pretrained on some of these artists."
 # A learner with this setting is told the widths of the joined feature sets. Nobody else sets it.
 PART_SIZES = "part_sizes"
 # These follow from the features and the seed.
@@ -46,7 +48,7 @@ class Method:
             check_features(self.features)
             return replace(self, features="")
         features = self.features or (
-            GIVEN if goes_by_given_features(dataset) else within_reach(usual)
+            GIVEN if goes_by_given_features(dataset) else within_reach(_fair(usual, dataset))
         )
         return replace(self, features=check_features(features))
 
@@ -55,10 +57,13 @@ class Method:
         settings = _chosen(self.learner().get_params(deep=False))
         return replace(self, parameters=json.loads(json.dumps(settings)))
 
-    def fallback_notes(self, suited: "Method") -> list[str]:
-        """A warning if `suited_to` had to pass over the algorithm's usual features."""
-        fell_back = suited.features == FALLBACK != ALGORITHMS[self.algorithm].features
-        return [FELL_BACK] if fell_back and not self.features else []
+    def fallback_notes(self, suited: "Method", dataset: Dataset) -> list[str]:
+        """Warnings, if `suited_to` had to pass over any of the algorithm's usual features."""
+        usual = ALGORITHMS[self.algorithm].features
+        if self.features or suited.features in (usual, GIVEN):
+            return []
+        fair = _fair(usual, dataset)
+        return [HEARD_BEFORE] * (fair != usual) + [FELL_BACK] * (suited.features != fair)
 
     def learner(self) -> "TagLearner":
         learner = ALGORITHMS[self.algorithm].make(self.seed).set_params(**self.parameters)
@@ -78,6 +83,11 @@ class Method:
             self.learner().check_settings()
         except ValueError as error:
             raise Refusal(f"{self.algorithm} cannot take that setting: {error}") from error
+
+
+def _fair(features: str, dataset: Dataset) -> str:
+    heard = already_heard(dataset)
+    return "+".join(part for part in features.split("+") if part not in heard)
 
 
 def _chosen(settings: dict[str, Any]) -> dict[str, Any]:

@@ -84,7 +84,7 @@ def _make_tagger(journal: Journal) -> Tagger:
     if submission.kind == Kind.BUILT_IN:
         asked = Method(**submission.method)
         method = asked.suited_to(dataset).in_full()
-        for note in asked.fallback_notes(method):
+        for note in asked.fallback_notes(method, dataset):
             journal.log(note)
         fields = asdict(method)
         predictions = run_built_in(journal, method, posed)
