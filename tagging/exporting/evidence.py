@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from accounts.models import User
 from tagging.cleaning.contact import holds_contact
 from tagging.exporting.labelled import View
-from tagging.exporting.privacy import CACHED_TEXTS, personal_texts, pseudonyms
+from tagging.exporting.privacy import CACHED_TEXTS, pseudonyms, withheld_texts
 from tagging.formats.delimited import as_text
 from tagging.formats.source import Item
 from tagging.models import Annotation, Annotator, Clip, Dataset, Listening, OddOneOut
@@ -43,7 +43,7 @@ class Evidence:
         return {pk: item for pk, item, sealed in clips if not sealed}
 
     def annotations(self) -> Iterator[Sequence[Any]]:
-        is_personal = personal_texts(self.dataset)
+        is_personal = withheld_texts(self.dataset, self.viewer)
         has_contact = lru_cache(CACHED_TEXTS)(holds_contact)
         for about, subjects, annotations in self._subjects():
             for batch in batches(list(subjects), SUBJECTS_AT_ONCE):

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+from django.db.models import Max, Min
 from django.utils.crypto import salted_hmac
 
-from accounts.models import User
+from accounts.models import Role, User
 from tagging.cleaning.contact import holds_contact
 from tagging.cleaning.text import normalise
 from tagging.cleaning.wordmap import shipped_word_map
-from tagging.models import Dataset
+from tagging.models import Annotation, Annotator, Dataset
+from tagging.visibility import role_of
 
 CACHED_TEXTS = 200_000
 SHORTEST_NAME = 3
@@ -30,6 +32,29 @@ def personal_texts(dataset: Dataset) -> Callable[[str], bool]:
     """A test for text that holds contact details, or the name of an account."""
     names_someone = account_names(dataset)
     return lru_cache(CACHED_TEXTS)(lambda text: holds_contact(text) or names_someone(text))
+
+
+def withheld_texts(dataset: Dataset, viewer: User | None) -> Callable[[str], bool]:
+    """No pattern finds a real name, so the public also goes without what only one player said."""
+    is_personal = personal_texts(dataset)
+    if role_of(viewer) >= Role.RESEARCHER:
+        return is_personal
+    is_unique = _said_by_one(dataset)
+    return lru_cache(CACHED_TEXTS)(lambda text: is_personal(text) or is_unique(text))
+
+
+def _said_by_one(dataset: Dataset) -> Callable[[str], bool]:
+    said = Annotation.objects.filter(
+        annotator__kind=Annotator.Kind.PLAYER, created_at__lte=dataset.created_at
+    )
+    speakers = said.values_list("text").annotate(Min("annotator"), Max("annotator"))
+    first_to_say: dict[str, int] = {}
+    shared = set()
+    for text, lowest, highest in speakers:
+        words = normalise(text)
+        if not first_to_say.setdefault(words, lowest) == lowest == highest:
+            shared.add(words)
+    return lambda text: (words := normalise(text)) not in shared and not _is_ordinary(words)
 
 
 def account_names(dataset: Dataset) -> Callable[[str], bool]:

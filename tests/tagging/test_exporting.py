@@ -278,6 +278,16 @@ def test_names_and_addresses_that_players_typed_stay_behind():
     assert texts == ["[removed]"] * 4 + ["piano", "flute"]
 
 
+def test_the_public_gets_a_players_own_words_only_if_someone_else_used_them_too():
+    clip = clip_with_audio("Ann", "train")
+    hear(clip, "Mark Smith", "mark smith!", "Zydeco-ish", "slow piano")
+    hear(clip, "zydeco ish")
+    dataset = freeze(recipe="solo")
+    for role, own in (Role.RESEARCHER, ["Mark Smith", "mark smith!"]), (None, ["[removed]"] * 2):
+        rows = rows_in(download(dataset, role, annotations=True), "raw_annotations.csv")
+        assert [row["text"] for row in rows] == [*own, "Zydeco-ish", "slow piano", "zydeco ish"]
+
+
 def test_sha256sum_accepts_every_file_and_notices_a_change(dataset, out):
     export_to_path(Run(), dataset, out, Options("jams", **EVERYTHING))
     check = ["sha256sum", "--strict", "-c", "SHA256SUMS"]
