@@ -87,6 +87,8 @@ class Site(models.Model):
     simulation_note = models.TextField(blank=True)
     # Of the links that create the first admin, with spaces between. Using one ends them all.
     setup_digests = models.TextField(blank=True)
+    # What players were told when it was last served.
+    tag_licence = models.TextField(blank=True)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(pk=1), name="one_site")]

@@ -20,24 +20,38 @@ POLL_SECONDS = 0.1
 def open_site() -> None:
     """Set Django up on the data folder, creating or migrating its database first."""
     import django
-    from django.core.management import call_command
     from django.db import NotSupportedError, OperationalError
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "earmark.settings"
     try:
         with _loading_for_good():
             django.setup()
-        with one_at_a_time("migrate"):
-            call_command("migrate", verbosity=0, skip_checks=True)
+        _migrate()
     except OSError as error:
         raise Refusal(f"The data folder cannot be used: {error}.") from error
     except (OperationalError, NotSupportedError) as error:
         reason = str(error).strip().partition("\n")[0].rstrip(".")
         raise Refusal(f"The database cannot be opened: {reason}.") from error
 
+    from accounts.consent import check_tag_licence
     from tagging.storage.checking import check_bucket
 
+    check_tag_licence()
     check_bucket()
+
+
+def _migrate() -> None:
+    from django.core.management import call_command
+
+    from earmark.backup.schema import applied_migrations, known_migrations
+
+    applied, known = set(applied_migrations()), known_migrations()
+    if applied - known:
+        raise Refusal("A later release of Earmark has used this site; upgrade to open it.")
+    # The command takes a third of a second to find that it has nothing to do.
+    if known - applied:
+        with one_at_a_time("migrate"):
+            call_command("migrate", verbosity=0, skip_checks=True)
 
 
 @contextmanager

@@ -32,10 +32,12 @@ def serve(
 
     listener = server.listen(host, port)
     open_site()
+    from accounts.consent import record_tag_licence
     from accounts.site import become_simulation
     from jobs.runs import Run
 
     with server.only_web_process():
+        record_tag_licence()
         if simulation:
             become_simulation()
         with progress_bar() as watcher:
