@@ -1,7 +1,7 @@
 """Django's pages, served so that a rush of visitors cannot slow the games in the same process.
 
 Django's own handler starts a thread and a database connection for each request, and goes between
-that thread and the event loop twice for each middleware. This one goes once, to a thread it keeps.
+that thread and the event loop twice for each middleware. This one runs them on a kept thread.
 """
 
 import asyncio
@@ -85,6 +85,7 @@ class Pages(ASGIHandler):
         finally:
             close_old_connections()
         if not response.streaming:
+            request.close()  # Django would delete a large upload on a thread that all pages share
             for name in REFERRING_BACK:
                 vars(request).pop(name, None)
         return response

@@ -81,7 +81,11 @@ class GuardedSocket(WebSocketsSansIOProtocol):
     def _read(self) -> None:
         data, self.unread = self.unread, b""
         if data and not self.transport.is_closing():
-            super().data_received(data)
+            try:
+                super().data_received(data)
+            except Exception:
+                self.transport.abort()  # the browser resends what this left unread
+                raise
 
     def eof_received(self) -> None:
         self._read()  # someone's last move, as they closed the tab
@@ -89,8 +93,8 @@ class GuardedSocket(WebSocketsSansIOProtocol):
     def send_receive_event_to_app(self) -> None:
         message, self.frames = b"".join(self.frames), []
         self.messages_this_second += 1
-        if self.listener and self.messages_this_second > MOST_MESSAGES_A_SECOND:
-            self.hang_up()
+        if self.messages_this_second > MOST_MESSAGES_A_SECOND:
+            self.transport.abort()
         elif self.listener:
             self.listener(message if self.curr_msg_data_type == "text" else b"")
 

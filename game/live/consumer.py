@@ -7,6 +7,7 @@ import asyncio
 import itertools
 import json
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -76,6 +77,7 @@ class PlayConsumer:
         self.address = Address(process=hub.name, socket=next(_serial))
         self.seat: Seat | None = None
         self.holder, self.is_stalled = "", False
+        self.came_at, self.speed = time.monotonic(), 1.0
         self.attached = asyncio.Event()
         self.joiner: asyncio.Task[None] | None = None
 
@@ -101,7 +103,9 @@ class PlayConsumer:
                 await query(seating.leave_queue, self.user)
 
     def _in_time(self, read: Callable[[], object]) -> None:
-        if self.holder == self.hub.name:
+        self.came_at = time.monotonic()
+        # On a fast clock, a timer could overtake a move that waited.
+        if self.holder == self.hub.name and self.speed == 1:
             self.hub.before_next_commit(read)
         else:
             read()
@@ -115,11 +119,12 @@ class PlayConsumer:
             self._refuse(raw, "That could not be read as text or as a move.")
             return
         if not isinstance(message, Join):
-            self._post(message)
+            self._post(message, waited=time.monotonic() - self.came_at)
         elif (message.speed != 1 or message.alone) and not self.user.is_simulated:
             self._refuse(raw, "Only simulated players may choose a speed or a partner.")
         elif not self.joiner:
             self.impatience.cancel()
+            self.speed = message.speed
             self.joiner = asyncio.create_task(self._join(message))
 
     async def _join(self, join: Join) -> None:
@@ -159,10 +164,10 @@ class PlayConsumer:
         self._deliver(state_message(seat.game_id, game, seen, game.now))
         self._close()
 
-    def _post(self, body: Attach | Detach | Beat | Move) -> None:
+    def _post(self, body: Attach | Detach | Beat | Move, waited: float = 0.0) -> None:
         if self.seat and self.holder:
             game, side = self.seat.game_id or 0, self.seat.side or 0
-            self.hub.post(self.holder, Letter(game=game, side=side, sender=self.address, body=body))
+            self.hub.post(self.holder, Letter(game, side, self.address, body, waited))
 
     async def _reassure(self) -> None:
         """In a rush, a browser that heard nothing would reconnect and add to it."""

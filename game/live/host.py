@@ -102,7 +102,7 @@ class Host:
         if link and link.address == letter.sender:
             link.heard_at = time.monotonic()
         if not isinstance(letter.body, Beat):
-            self.inbox.append((self.now, letter))
+            self.inbox.append((self.now - round(letter.waited * 1000 * self.game.speed), letter))
             self.woken.set()
 
     def beat(self) -> None:

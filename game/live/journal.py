@@ -18,8 +18,6 @@ SECONDS_BETWEEN_COMMITS = 0.04
 class Journal:
     def __init__(self) -> None:
         self._waiting: asyncio.Queue[tuple[Entry, asyncio.Future[None]]] = asyncio.Queue()
-        # A thread and connection of its own: a tag never queues behind a page or a deal.
-        self._writer = ThreadPoolExecutor(1, thread_name_prefix="journal")
         # None unless the next commit has to wait.
         self._put_off: list[Callable[[], object]] | None = None
 
@@ -38,6 +36,8 @@ class Journal:
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
+        # A thread and connection of its own: a tag never queues behind a page or a deal.
+        writer = ThreadPoolExecutor(1, thread_name_prefix="journal")
         try:
             while True:
                 batch = [await self._waiting.get()]
@@ -46,7 +46,7 @@ class Journal:
                 self._put_off, rested = [], loop.create_future()
                 loop.call_later(SECONDS_BETWEEN_COMMITS, self._catch_up, rested)
                 entries = [entry for entry, _ in batch]
-                failures = await loop.run_in_executor(self._writer, _write, entries)
+                failures = await loop.run_in_executor(writer, _write, entries)
                 for (_, stored), failure in zip(batch, failures, strict=True):
                     if stored.cancelled():
                         continue
@@ -57,8 +57,8 @@ class Journal:
                 await rested
                 await asyncio.sleep(0)  # the games hand in those moves
         finally:
-            self._writer.submit(lambda: connection.close())
-            self._writer.shutdown()
+            writer.submit(lambda: connection.close())
+            writer.shutdown()
 
     def _catch_up(self, rested: asyncio.Future[None]) -> None:
         put_off, self._put_off = self._put_off or [], None

@@ -57,6 +57,8 @@ class Letter(NamedTuple):
     side: int
     sender: Address
     body: Annotated[Attach | Detach | Beat | Move, Field(discriminator="type")]
+    # Seconds for which it lay unread.
+    waited: float = 0.0
 
 
 class Parcel(NamedTuple):

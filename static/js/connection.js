@@ -1,6 +1,8 @@
 // The socket to one game. It reconnects by itself and resends each move until it is answered.
 const SILENCE_MS = 7000;
 const RETRY_MS = [200, 500, 1000, 2000];
+// The server hangs up on a flood, such as a long spell offline sent all at once.
+const MOVES_A_SECOND = 40;
 const REFUSALS = { 4401: "unknown", 4429: "tooMany" };
 
 export class Connection {
@@ -10,6 +12,8 @@ export class Connection {
   #failures = 0;
   #attached = false;
   #lastId = 0;
+  #unsent = [];
+  #sentLately = 0;
   unanswered = new Map();
 
   constructor({ game = null, ...wish }, listener) {
@@ -26,7 +30,19 @@ export class Connection {
     const numbered = { ...move, id: ++this.#lastId };
     this.unanswered.set(numbered.id, numbered);
     this.#save();
-    if (this.#attached) this.#write(numbered);
+    this.#unsent.push(numbered);
+    this.#sendSome();
+  }
+
+  #sendSome() {
+    while (this.#attached && this.#unsent.length && this.#sentLately < MOVES_A_SECOND) {
+      this.#write(this.#unsent.shift());
+      this.#sentLately++;
+      setTimeout(() => {
+        this.#sentLately--;
+        this.#sendSome();
+      }, 1000);
+    }
   }
 
   #save() {
@@ -83,7 +99,8 @@ export class Connection {
       this.game = message.game;
       this.#attached = true;
       this.#failures = 0;
-      this.unanswered.forEach((move) => this.#write(move));
+      this.#unsent = [...this.unanswered.values()];
+      this.#sendSome();
     }
     this.listener(message);
   }

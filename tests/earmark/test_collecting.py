@@ -38,6 +38,14 @@ def test_in_a_crowd_young_garbage_goes_between_pages_and_old_garbage_rarely(monk
         collector.fully_passed_at -= collecting.SECONDS_BETWEEN_FULL_PASSES + 1
         look()
         assert not old()
+        kept = Cycle()
+        old = weakref.ref(kept)
+        gc.collect()
+        del kept
+        collector.blocks //= collecting.MOST_GROWTH + 1
+        for _ in range(collecting.PASSES_TO_GROW_OLD):
+            look()
+        assert not old()
         look(crowded=False)
         assert gc.isenabled()
     finally:

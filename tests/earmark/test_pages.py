@@ -1,7 +1,9 @@
 """The queue in front of Django's pages."""
 
 import asyncio
+import gc
 import threading
+import weakref
 
 import pytest
 from asgiref.sync import sync_to_async
@@ -120,3 +122,27 @@ def test_a_download_has_its_own_thread_and_leaves_no_connection_open_when_abando
         assert not any(each.connection for each in used)
 
     asyncio.run(run(Site()))
+
+
+@pytest.mark.parametrize("path", ["/", "/leaderboard/"])
+def test_a_page_leaves_nothing_of_its_request_for_the_garbage_collector(path):
+    requests, site = weakref.WeakSet(), pages.Pages(Capacity(10))
+    respond = site.get_response
+
+    def noting(request):
+        requests.add(request)
+        request.META["HTTP_HOST"] = "localhost"
+        response = respond(request)
+        gc.collect()  # what the template leaves goes in the next short pass
+        return response
+
+    async def visit():
+        return await Visit(site, path).status()
+
+    site.get_response = noting
+    gc.disable()
+    try:
+        assert asyncio.run(visit()) == 200
+        assert not requests
+    finally:
+        gc.enable()
