@@ -45,7 +45,7 @@ def keep_typed(
 
 def typed_fields(text: str, shown: Sequence[str], word_map: WordMap) -> dict[str, Any]:
     readings = word_map.read(text)
-    only = readings[0] if len(readings) == 1 else None
+    only = word_map.concept(text)
     is_echo = bool(readings) and word_map.echoes(shown).issuperset(readings)
     return {
         "text": text,

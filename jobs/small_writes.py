@@ -9,6 +9,7 @@ from django.db import connections
 from django.db.models import NOT_PROVIDED, Field, Model
 from pydantic_core import to_json
 
+from jobs.batching import batches
 from jobs.prepared import execute
 
 # By field name, with an id for a foreign key. The rows of one call name the same fields.
@@ -56,8 +57,7 @@ def _run(
         execute(connection, sql, [to_json(rows).decode()])
         return
     fields, marks = _fields(model, names), f"({', '.join(['%s'] * len(names))})"
-    for first in range(0, len(rows), ROWS_AT_ONCE):
-        some = rows[first : first + ROWS_AT_ONCE]
+    for some in batches(rows, ROWS_AT_ONCE):
         values = [
             field.get_db_prep_save(row[field.name], connection) for row in some for field in fields
         ]

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from jobs.batching import batches
 from jobs.errors import Refusal
 from jobs.parallel import giving_way, is_giving_way
 from jobs.parts import Part, in_parts, workers_for
@@ -19,7 +19,7 @@ from tagging.features.selections import selected_columns
 from tagging.given_features import given_features
 from tagging.learners.bags import Features
 from tagging.models import FeatureVector, Track
-from tagging.stored_audio import ClipAudio, StoredAudio, audio_of, batches
+from tagging.stored_audio import ClipAudio, StoredAudio, audio_of
 
 CLIPS_PER_WRITE = 50
 CLIPS_PER_READ = 250
@@ -124,8 +124,7 @@ def _compute(
     run: Run, clips: list[ClipAudio], missing: dict[str, list[FeatureSet]]
 ) -> dict[str, Refusal]:
     refusals: dict[str, Refusal] = {}
-    computed = _computed(run, clips, missing)
-    while batch := dict(islice(computed, CLIPS_PER_WRITE)):
+    for batch in map(dict, batches(_computed(run, clips, missing), CLIPS_PER_WRITE)):
         vectors = []
         # Another job may be saving the same audio. In one order, neither can deadlock the other.
         for checksum, outcome in sorted(batch.items()):

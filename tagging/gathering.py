@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from jobs.batching import blocks
 from jobs.prepared import prepared
 from jobs.runs import Run
 from tagging.cleaning.agreement import Round
@@ -39,9 +40,9 @@ def agreed_labels(
 
 
 def gather_evidence(run: Run, clip_ids: Sequence[int]) -> Iterator[Evidence]:
-    for start in range(0, len(clip_ids), CLIPS_AT_ONCE):
-        run.progress("Reading what was said", start, len(clip_ids))
-        yield from evidence_of(clip_ids[start : start + CLIPS_AT_ONCE])
+    for block in blocks(len(clip_ids), CLIPS_AT_ONCE):
+        run.progress("Reading what was said", block.start, len(clip_ids))
+        yield from evidence_of(clip_ids[block])
 
 
 def evidence_of(clip_ids: Sequence[int]) -> Iterator[Evidence]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from jobs.batching import batches
 from tagging.formats.source import Features
 from tagging.models import GivenColumns, GivenFeatures
-from tagging.stored_audio import batches
 
 STORED_AS = "<f8"
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from jobs.batching import batches
 from jobs.errors import Refusal
 from jobs.parts import workers_for
 from jobs.runs import Run
@@ -14,7 +15,6 @@ from tagging.learners.musicnn.joint import affinities_in, joint_affinities
 from tagging.learners.musicnn.patches import RATE
 from tagging.models import Tagger
 from tagging.musicnn_weights import musicnn_wheel
-from tagging.stored_audio import batches
 from tagging.taggers import MUSICNN
 from tagging.trained_models import model_of
 

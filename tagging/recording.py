@@ -11,6 +11,7 @@ import numpy as np
 from django.db import connection
 from django.db.models import Max, Min, QuerySet
 
+from jobs.batching import blocks
 from jobs.runs import Run
 from tagging.cleaning.arrays import Array, Numbers, matches, spans
 from tagging.cleaning.recipes import Voice
@@ -99,12 +100,10 @@ def _read_listenings(
     run: Run, clip_ids: Array, people: _People, texts: Numbers
 ) -> tuple[Listenings, Said, Shown]:
     parts, count = [], 0
-    for start in range(0, max(len(clip_ids), 1), CLIPS_AT_ONCE):
-        run.progress("Reading what was said", start, len(clip_ids))
-        listenings, said, shown = _read_batch(
-            clip_ids[start : start + CLIPS_AT_ONCE], people, texts
-        )
-        listenings.row[:] += start
+    for block in blocks(max(len(clip_ids), 1), CLIPS_AT_ONCE):
+        run.progress("Reading what was said", block.start, len(clip_ids))
+        listenings, said, shown = _read_batch(clip_ids[block], people, texts)
+        listenings.row[:] += block.start
         said.listening[:] += count
         shown.listening[:] += count
         count += len(listenings.row)
@@ -173,12 +172,12 @@ def _read_open_tags(run: Run, source: Import, texts: Numbers) -> OpenTags:
 def _makers(clip_ids: Array) -> tuple[Array, Array]:
     """Each clip's artist, or zero, and its track."""
     makers = np.zeros((2, len(clip_ids)), np.int32)
-    for start in range(0, len(clip_ids), CLIPS_AT_ONCE):
-        batch = clip_ids[start : start + CLIPS_AT_ONCE]
+    for block in blocks(len(clip_ids), CLIPS_AT_ONCE):
+        batch = clip_ids[block]
         clips = Clip.objects.filter(pk__in=batch.tolist())
         rows = [(pk, a or 0, t) for pk, a, t in clips.values_list("pk", "track__artist", "track")]
         pk, *found = columns(rows, np.int64, np.int32, np.int32)
-        makers[:, start + _places(pk, batch)[1]] = found
+        makers[:, block.start + _places(pk, batch)[1]] = found
     return makers[0], makers[1]
 
 

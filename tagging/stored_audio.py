@@ -1,26 +1,19 @@
 """Clips' unlevelled audio, fetched in batches and read only when it is wanted."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from django.core.files.storage import default_storage
 
+from jobs.batching import batches
 from jobs.errors import Refusal
 from tagging.analysis import Source
 from tagging.models import Clip
-
-T = TypeVar("T")
-
-VALUES_PER_QUERY = 900
 
 
 class ClipAudio(NamedTuple):
     checksum: str
     name: str
-
-
-def batches(values: Sequence[T], size: int = VALUES_PER_QUERY) -> Iterator[Sequence[T]]:
-    return (values[start : start + size] for start in range(0, len(values), size))
 
 
 def audio_of(clip_ids: Sequence[int]) -> list[ClipAudio]:

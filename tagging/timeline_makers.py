@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from jobs.batching import batches
 from tagging.analysis import finite, joined, rates_of, stored_values
 from tagging.audio.decoding import blocks_at_rates
 from tagging.audio.windows import windows_of
@@ -41,7 +41,7 @@ def musicnn_timeline(wheel: Path, source: Path | bytes) -> Timeline:
 
     def taggram() -> np.ndarray:
         rows = bytearray()  # grows in place
-        while batch := list(islice(patches, PATCHES_AT_ONCE)):
+        for batch in batches(patches, PATCHES_AT_ONCE):
             rows += joint_taggram(wheel, np.array(batch)).tobytes()
         return np.frombuffer(rows, np.float32).reshape(-1, len(JOINT_TAGS))
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from jobs.batching import blocks
+
 SIZE = 100
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 # Directions and landmarks are averages, which more points than this would hardly change.
@@ -140,9 +142,9 @@ def typical_rows(values: np.ndarray, means: np.ndarray, groups: np.ndarray) -> n
     """For each group, its row that is nearest to its mean. A row of group -1 belongs to none."""
     rows = np.flatnonzero(groups >= 0)
     distances = np.empty(len(rows))
-    for start in range(0, len(rows), MOST_AVERAGED):  # in parts, or it would copy the whole index
-        part = rows[start : start + MOST_AVERAGED]
+    for block in blocks(len(rows), MOST_AVERAGED):  # in parts, or it would copy the whole index
+        part = rows[block]
         gaps = values[part] - means[groups[part]]
-        distances[start : start + len(part)] = np.einsum("ij,ij->i", gaps, gaps)
+        distances[block] = np.einsum("ij,ij->i", gaps, gaps)
     rows = rows[np.lexsort((distances, groups[rows]))]
     return rows[np.unique(groups[rows], return_index=True)[1]]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from jobs.errors import Refusal
+from jobs.whole_files import replacing
 
 
 @contextmanager
@@ -22,17 +23,7 @@ def new_file(path: Path, overwrite: bool = False) -> Iterator[IO[bytes]]:
     if not path.parent.is_dir():
         raise Refusal(f"There is no folder {path.parent}.")
     descriptor, partial = tempfile.mkstemp(".partial", ".earmark-", path.parent)
-    try:
+    with replacing(path, Path(partial)):
         with os.fdopen(descriptor, "wb") as file:
             yield file
-            file.flush()
-            os.fsync(descriptor)
         check_name()  # hours may have passed
-        Path(partial).replace(path)
-    finally:
-        Path(partial).unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)

@@ -8,6 +8,7 @@ import numpy as np
 from evaluation.measures.results import Figure
 from evaluation.statistics.bootstrap import FEWEST_GROUPS, resample
 from evaluation.statistics.estimates import shortfall
+from jobs import batching
 
 CLIPS_AT_ONCE = 4096
 REPLICATE_DECIMALS = 8
@@ -80,7 +81,7 @@ def stored(replicates: np.ndarray) -> list[float | None]:
 
 def blocks(clips: int) -> Iterator[slice]:
     """Rows in runs, so that no step holds a whole table of floats for long."""
-    return (slice(start, start + CLIPS_AT_ONCE) for start in range(0, clips, CLIPS_AT_ONCE))
+    return batching.blocks(clips, CLIPS_AT_ONCE)
 
 
 def totals(cells: np.ndarray, groups: np.ndarray, weights: np.ndarray) -> np.ndarray:

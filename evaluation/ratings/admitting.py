@@ -1,7 +1,6 @@
 """A newly accepted tagger joins the game."""
 
-from itertools import islice
-
+from jobs.batching import batches
 from tagging.affinities import affinities_of
 from tagging.models import Clip, Tagger
 
@@ -13,8 +12,7 @@ def admit_to_play(tagger: Tagger) -> bool:
 
     It starts with an ordinary weight, which the next refit replaces.
     """
-    clip_ids = iter(affinities_of(tagger).clip_ids.tolist())
-    while some := list(islice(clip_ids, LOOKED_UP_AT_ONCE)):
+    for some in batches(affinities_of(tagger).clip_ids.tolist(), LOOKED_UP_AT_ONCE):
         if Clip.objects.in_play().filter(pk__in=some).exists():
             Tagger.objects.filter(pk=tagger.pk, play_weight=0).update(play_weight=1)
             tagger.refresh_from_db(fields=["play_weight"])

@@ -18,13 +18,13 @@ from evaluation.entries.predictions import Predictions
 from evaluation.submissions import fitting_child as child
 from evaluation.submissions.journal import Journal
 from evaluation.training import check_trainable
+from jobs.batching import batches
 from jobs.errors import Refusal
 from tagging.feature_cache import feature_outcomes
 from tagging.features.registry import is_given
 from tagging.importing.scratch import scratch_folder
 from tagging.methods import Method
 from tagging.predicting import CLIPS_PER_PREDICTION
-from tagging.stored_audio import batches
 
 POLL_SECONDS = 0.1
 

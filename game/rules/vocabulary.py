@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from jobs.errors import Refusal
-from tagging.cleaning.text import checked_tag, normalise
+from tagging.cleaning.text import checked_tag, normalise, tag_key
 
 MOST_WORDS = 300
 MOST_STEPS = 7
@@ -97,6 +97,6 @@ def _checked_word(text: str) -> str:
 def _refuse_repeats(names: list[str]) -> None:
     seen = set()
     for name in names:
-        if (key := normalise(name) or name) in seen:
+        if (key := tag_key(name)) in seen:
             raise Refusal(f"{name!r} is listed twice.")
         seen.add(key)

@@ -1,14 +1,16 @@
 """What differs between two versions of a dataset."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from jobs.batching import blocks_of_cells
 from tagging.cleaning.table import Cell, LabelTable
 
+# A second table may not fit in memory.
 CELLS_AT_ONCE = 4_000_000
 
 
@@ -53,7 +55,7 @@ def compare_tables(old: LabelTable, new: LabelTable) -> Difference:
     tags, old_columns, new_columns = np.intersect1d(old.tags, new.tags, return_indices=True)
     transitions = np.zeros(len(Cell) ** 2, np.int64)
     held, regraded = np.zeros(len(tags), np.int64), 0
-    for block in _blocks(len(kept), max(len(old.tags), len(new.tags))):
+    for block in blocks_of_cells(len(kept), max(len(old.tags), len(new.tags)), CELLS_AT_ONCE):
         here, there = (old_rows[block], old_columns), (new_rows[block], new_columns)
         moves = _pick(old.cells, *here) * len(Cell) + _pick(new.cells, *there)
         transitions += np.bincount(moves.ravel(), minlength=len(transitions))
@@ -85,7 +87,7 @@ def compare_tables(old: LabelTable, new: LabelTable) -> Difference:
 
 def positives_by_tag(table: LabelTable) -> dict[str, int]:
     counts = np.zeros(len(table.tags), np.int64)
-    for block in _blocks(*table.cells.shape):
+    for block in blocks_of_cells(len(table.cells), len(table.tags), CELLS_AT_ONCE):
         counts += (table.cells[block] == Cell.POSITIVE.value).sum(axis=0)
     return dict(zip(table.tags, counts.tolist(), strict=True))
 
@@ -112,9 +114,3 @@ def settings_of(recipe: Mapping[str, Any]) -> dict[str, Any]:
 
 def _pick(array: NDArray, rows: NDArray, columns: NDArray) -> NDArray:
     return array.take(rows, axis=0).take(columns, axis=1)
-
-
-def _blocks(rows: int, width: int) -> Iterator[slice]:
-    """A few rows at a time, since a second table may not fit in memory."""
-    size = max(CELLS_AT_ONCE // max(width, 1), 1)
-    return (slice(start, start + size) for start in range(0, rows, size))

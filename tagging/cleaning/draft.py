@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
+from jobs.batching import blocks
 from jobs.errors import Refusal
 from tagging.cleaning.table import ROWS_AT_ONCE, Cell, LabelTable
 
@@ -85,10 +86,10 @@ class Draft:
 
 def positives_in(cells: NDArray[np.int8]) -> csr_array:
     """Ones at the positive cells. Block by block, since a second table may not fit in memory."""
-    blocks = [csr_array((0, cells.shape[1]), dtype=np.float32)]
-    for start in range(0, len(cells), ROWS_AT_ONCE):
-        block = cells[start : start + ROWS_AT_ONCE]
+    parts = [csr_array((0, cells.shape[1]), dtype=np.float32)]
+    for rows in blocks(len(cells), ROWS_AT_ONCE):
+        block = cells[rows]
         # Finding them in a flat array is several times as fast as in rows and columns.
         found = np.unravel_index(np.flatnonzero(block == Cell.POSITIVE.value), block.shape)
-        blocks.append(csr_array((np.ones(len(found[0]), np.float32), found), block.shape))
-    return vstack(blocks, format="csr")
+        parts.append(csr_array((np.ones(len(found[0]), np.float32), found), block.shape))
+    return vstack(parts, format="csr")

@@ -1,12 +1,13 @@
 """Drawing what each kind of evidence settled into one table, the weakest first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from jobs.batching import blocks_of_cells
 from tagging.cleaning.arrays import Array, last_of, matches, paired, unpaired
 from tagging.cleaning.table import Cell
 
@@ -105,7 +106,7 @@ def draw(verdicts: Sequence[Verdicts], height: int, width: int) -> Drawing:
     columns, strengths, shares = (np.empty(room, kind) for kind in (np.int32, "f4", "f4"))
     known, lengths = np.zeros(height, bool), np.zeros(height, np.int32)
     top = stored = 0
-    for band in _bands(height, width):
+    for band in blocks_of_cells(height, width, CELLS_AT_ONCE):
         block = np.zeros((band.stop - band.start, width), np.int8)
         marks = _draw_band(block, [_band_of(each, band) for each in verdicts])
         known[band] = kept = np.asarray(block.any(axis=1))
@@ -120,11 +121,6 @@ def draw(verdicts: Sequence[Verdicts], height: int, width: int) -> Drawing:
         for values in (strengths, shares)
     )
     return Drawing(np.flatnonzero(known), cells[:top], strength, share)
-
-
-def _bands(height: int, width: int) -> Iterator[slice]:
-    step = max(CELLS_AT_ONCE // max(width, 1), 1)
-    return (slice(top, min(top + step, height)) for top in range(0, height, step))
 
 
 def _band_of(verdicts: Verdicts, band: slice) -> Verdicts:

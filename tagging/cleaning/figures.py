@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from jobs.batching import blocks
 from tagging.cleaning.table import Cell
 
 ROWS_AT_ONCE = 2_000
@@ -17,9 +18,9 @@ def tag_figures(tags: tuple[str, ...], cells: NDArray[np.int8]) -> dict[str, Any
     """Ready for JSON."""
     from scipy.sparse import csr_array, vstack
 
-    blocks = [cells[start : start + ROWS_AT_ONCE] for start in range(0, len(cells), ROWS_AT_ONCE)]
+    parts = [cells[rows] for rows in blocks(len(cells), ROWS_AT_ONCE)]
     truth = vstack(
-        [csr_array(block == Cell.POSITIVE.value, dtype=np.int32) for block in blocks or [cells]],
+        [csr_array(block == Cell.POSITIVE.value, dtype=np.int32) for block in parts or [cells]],
         format="csr",
     )
     counts = truth.sum(axis=0)

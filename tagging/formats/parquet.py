@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from jobs.batching import blocks
 from tagging.cleaning.table import Cell
 from tagging.formats.columns import CREDITS
 from tagging.formats.hub import folders
@@ -32,8 +33,7 @@ def _parts(labelled: Labelled, rows: range) -> Iterator[bytes]:
     spool = Spool()
     schema = _group(labelled, slice(0, 0), with_excerpts).schema
     with pq.ParquetWriter(spool, schema, compression="zstd") as writer:
-        for start in rows[::size]:
-            block = slice(start, min(start + size, rows.stop))
+        for block in blocks(rows, size):
             writer.write_table(_group(labelled, block, with_excerpts))
             yield spool.take()
     yield spool.take()

@@ -6,7 +6,6 @@ unknown. With them every layout reads back whole.
 
 import csv
 import io
-import itertools
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from jobs.batching import batches, blocks
 from jobs.errors import Refusal
 from tagging.formats.delimited import as_text, from_text, rows_of, text_of
 from tagging.formats.grid import NO, UNKNOWN, YES, Grid, fault, filled, number, of_width, place
@@ -44,9 +44,7 @@ def distinct_names(texts: Iterable[str], taken: Iterable[str] = ()) -> list[str]
 
 
 def in_parts(lines: Iterable[bytes]) -> Iterator[bytes]:
-    lines = iter(lines)
-    while part := b"".join(itertools.islice(lines, ROWS_AT_ONCE)):
-        yield part
+    return map(b"".join, batches(lines, ROWS_AT_ONCE))
 
 
 def tab_separated(rows: Iterable[Iterable[str]], *, quote_all: bool = False) -> Iterator[bytes]:
@@ -113,8 +111,7 @@ def _target_lines(
 ) -> Iterator[bytes]:
     yield from tab_separated([["id", *names]])
     starts = tab_separated([name] for name in ids)
-    for first in range(0, len(ids), ROWS_AT_ONCE):
-        rows = slice(first, first + ROWS_AT_ONCE)
+    for rows in blocks(len(ids), ROWS_AT_ONCE):
         block = np.where(labelled.cells[rows] == UNKNOWN, np.float32("nan"), targets[rows])
         for row in digits(block).tolist():
             yield next(starts).removesuffix(b"\r\n") + "\t".join(["", *row]).encode() + b"\r\n"

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from jobs import batching
 from tagging.cleaning.table import Cell
 from tagging.formats.columns import CREDITS, escaped
 from tagging.formats.delimited import as_text
@@ -24,15 +25,14 @@ TAG_COLUMNS = ("tag", "category", "positives", "negatives", "unknown")
 
 def csv_parts(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[bytes]:
     """UTF-8 with commas. Other people's words must have been through `as_text`."""
-    lines = chain([header], rows)
-    while part := list(islice(lines, ROWS_AT_ONCE)):
+    for part in batching.batches(chain([header], rows), ROWS_AT_ONCE):
         text = io.StringIO()
         csv.writer(text).writerows(part)
         yield text.getvalue().encode()
 
 
 def blocks(rows: range) -> Iterator[slice]:
-    return (slice(at, min(at + ROWS_AT_ONCE, rows.stop)) for at in rows[::ROWS_AT_ONCE])
+    return batching.blocks(rows, ROWS_AT_ONCE)
 
 
 def tag_lists(

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db.models import Model, Q
 
+from jobs.batching import batches
 from tagging.audio.preparing import PreparedClip
 from tagging.files import store
 from tagging.formats.source import Item
@@ -16,7 +17,6 @@ from tagging.importing.names import artist_key, storable
 from tagging.importing.planning import Plan, Slot
 from tagging.models import Artist, Clip, Collection, Track
 from tagging.splits import keep_splits, lasting_splits, splits_to_keep
-from tagging.stored_audio import batches
 
 AUDIO_FIELDS = ("audio", "play_audio", "audio_checksum", "file_name", "file_checksum")
 # The tags that may hold each credit. AIFF calls its artist the author.

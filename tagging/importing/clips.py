@@ -9,6 +9,7 @@ from functools import partial
 from django.db.models import F, TextField, Value
 from django.db.models.functions import Coalesce, NullIf
 
+from jobs.batching import batches
 from jobs.inserting import insert_rows, reserve_ids
 from jobs.runs import Run
 from tagging.formats.columns import LONGEST_FOLD
@@ -21,7 +22,6 @@ from tagging.importing.planning import recording_checksum
 from tagging.models import Clip, Collection, GivenColumns, GivenFeatures, Track
 from tagging.models.catalogue import shuffle_key
 from tagging.splits import keep_splits, splits_to_keep
-from tagging.stored_audio import batches
 
 CREDITS = ("title", "album", "licence", "licence_url", "source")
 # A track's clips must differ in their starts, even where the source gives none.

@@ -1,7 +1,6 @@
 """Finding the clips that a source's rows are about."""
 
 import posixpath
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,9 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from jobs.errors import Refusal
-from tagging.formats.audio_files import AUDIO
 from tagging.formats.source import Item
 from tagging.importing.names import artist_key, storable
+from tagging.importing.paths import loosely, tails, without_extension
 
 SAME_START_SECONDS = 0.05
 
@@ -98,22 +97,22 @@ def place_of(item: Item) -> str:
 def _rules(*, with_numbers: bool) -> Iterator[_Rule]:
     yield _Rule(lambda item: [storable(item.key)], lambda clip: [clip.key], True)
     yield _Rule(lambda item: [item.file or item.key], lambda clip: [clip.file], True)
-    yield _Rule(lambda item: [_path(item)], lambda clip: [_loosely(clip.file)], True)
+    yield _Rule(lambda item: [_path(item)], lambda clip: [loosely(clip.file)], True)
     yield _Rule(_excerpt, lambda clip: [(clip.checksum, round(clip.start, 1))], True)
     yield from _with_fewer_folders(lambda path: path)
-    yield from _with_fewer_folders(_without_extension)
+    yield from _with_fewer_folders(without_extension)
     if with_numbers:
         yield _Rule(
             lambda item: _number(_path(item)),
-            lambda clip: _number(posixpath.basename(_without_extension(clip.file))),
+            lambda clip: _number(posixpath.basename(without_extension(clip.file))),
         )
     yield _Rule(_credit, lambda clip: [_both(clip.artist or "", clip.title)])
 
 
 def _with_fewer_folders(trim: Callable[[str], str]) -> Iterator[_Rule]:
     """One path must end with the other: dogs/1.wav may be 1.wav, but is not cats/1.wav."""
-    yield _Rule(lambda item: [trim(_path(item))], lambda clip: _tails(trim(_loosely(clip.file))))
-    yield _Rule(lambda item: _tails(trim(_path(item))), lambda clip: [trim(_loosely(clip.file))])
+    yield _Rule(lambda item: [trim(_path(item))], lambda clip: tails(trim(loosely(clip.file))))
+    yield _Rule(lambda item: tails(trim(_path(item))), lambda clip: [trim(loosely(clip.file))])
 
 
 def _narrowed(item: Item, clips: list[Known]) -> list[Known]:
@@ -128,28 +127,13 @@ def _narrowed(item: Item, clips: list[Known]) -> list[Known]:
 def _is_anothers(item: Item, clip: Known) -> bool:
     """Two sets may both number their clips from 1, and a recording may have other excerpts."""
     if clip.key == item.key:
-        names = {posixpath.basename(_without_extension(_loosely(x.file))) for x in (item, clip)}
+        names = {posixpath.basename(without_extension(loosely(x.file))) for x in (item, clip)}
         return bool(item.file) and clip.file != clip.key and len(names) > 1
     return item.start is not None and not clip.audio and clip.key not in ("", clip.file)
 
 
 def _path(item: Item) -> str:
-    return _loosely(item.file or item.key)
-
-
-def _loosely(name: str) -> str:
-    """As macOS and Windows compare names, since a table made there may rely on it."""
-    return posixpath.normpath(unicodedata.normalize("NFKC", name).replace("\\", "/").casefold())
-
-
-def _without_extension(path: str) -> str:
-    stem, extension = posixpath.splitext(path)
-    return stem if AUDIO.fullmatch(extension) else path
-
-
-def _tails(path: str) -> list[str]:
-    parts = path.split("/")
-    return ["/".join(parts[place:]) for place in range(len(parts))]
+    return loosely(item.file or item.key)
 
 
 def _number(name: str) -> list[str]:

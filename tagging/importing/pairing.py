@@ -1,15 +1,14 @@
 """Telling which of a folder's audio files a source means by each of its paths."""
 
 import posixpath
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from jobs.errors import Refusal
 from tagging.audio.cutting import stated_span
-from tagging.formats.audio_files import is_audio
 from tagging.formats.source import Item
 from tagging.importing.listing import NOT_AUDIO, Listing
+from tagging.importing.paths import loosely, tails, without_extension
 
 
 def pair_items(listing: Listing, items: Sequence[Item]) -> dict[str, list[Item]]:
@@ -18,7 +17,7 @@ def pair_items(listing: Listing, items: Sequence[Item]) -> dict[str, list[Item]]
     # An item that names no file may still have one that is named after it.
     paths = [posixpath.normpath(item.file or item.key).removeprefix(root) for item in items]
     found = find_files(listing.files, (path for path in paths if not _leads_outside(path)))
-    others = {_loosely(name): name for name in listing.other_files}
+    others = {loosely(name): name for name in listing.other_files}
     paired: dict[str, list[Item]] = defaultdict(list)
     for item, path in zip(items, paths, strict=True):
         matches = found.get(path, [])
@@ -30,7 +29,7 @@ def pair_items(listing: Listing, items: Sequence[Item]) -> dict[str, list[Item]]
             continue
         elif _leads_outside(path):
             listing.skipped[item.file] = "Its path leads outside the folder."
-        elif other := others.get(_loosely(path)):
+        elif other := others.get(loosely(path)):
             listing.skipped[other] = NOT_AUDIO
         else:
             listing.skipped[item.file] = "It is listed, but the file is missing."
@@ -43,10 +42,10 @@ def find_files(names: Sequence[str], paths: Iterable[str]) -> dict[str, list[str
     """The names that each path can mean. It is only ever looked up, so it cannot lead elsewhere."""
     alike = defaultdict(list)
     for name in names:
-        alike[_loosely(name)].append(name)
+        alike[loosely(name)].append(name)
     found = {}
     for path in paths:
-        matches = alike.get(_loosely(path), [])
+        matches = alike.get(loosely(path), [])
         found[path] = [path] if path in matches else matches
     if lost := [path for path, matches in found.items() if not matches]:
         taken = {name for matches in found.values() for name in matches}
@@ -58,9 +57,9 @@ def _moved(names: Sequence[str], paths: Sequence[str]) -> dict[str, list[str]]:
     """Files that are in a folder further in or out, or in another format, if beyond doubt."""
     by_tail, by_whole = defaultdict(list), defaultdict(list)
     for name in names:
-        tails = _tails(name)
-        by_whole[tails[0]].append(name)
-        for tail in tails:
+        own = _tails(name)
+        by_whole[own[0]].append(name)
+        for tail in own:
             by_tail[tail].append(name)
     found = {}
     for path in paths:
@@ -73,10 +72,7 @@ def _moved(names: Sequence[str], paths: Sequence[str]) -> dict[str, list[str]]:
 
 
 def _tails(path: str) -> list[str]:
-    """For "a/b/c.mp3": "a/b/c", "b/c" and "c"."""
-    path = _loosely(path)
-    parts = (path.rpartition(".")[0] if is_audio(path) else path).split("/")
-    return ["/".join(parts[start:]) for start in range(len(parts))]
+    return tails(without_extension(loosely(path)))
 
 
 def _refuse_repeats(name: str, items: Sequence[Item]) -> None:
@@ -89,8 +85,3 @@ def _refuse_repeats(name: str, items: Sequence[Item]) -> None:
 
 def _leads_outside(path: str) -> bool:
     return path.startswith(("/", "../")) or path[1:3] in (":/", ":\\")
-
-
-def _loosely(name: str) -> str:
-    """As macOS and Windows compare names, since a table made there may rely on it."""
-    return unicodedata.normalize("NFC", name).replace("\\", "/").casefold().strip()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from jobs.batching import batches
 from jobs.errors import Refusal
 from tagging.formats.source import Item, Source
 from tagging.given_features import STORED_AS, given_features
@@ -15,7 +16,6 @@ from tagging.importing.matching import Known, Matches, files_to_be, match, place
 from tagging.importing.names import artist_key, storable
 from tagging.importing.pairing import pair_items
 from tagging.models import GivenFeatures
-from tagging.stored_audio import batches
 
 # The key of a clip that stands for an artist, in a collection that has no tracks of its own.
 STAND_IN = "artist:"

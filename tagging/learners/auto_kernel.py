@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from jobs.batching import blocks
 from tagging.learners.auto_ridge import ROWS_AT_ONCE, Goal, fit_ridge, principal_axes
 
 # Clips times basis functions: a gigabyte.
@@ -38,8 +39,8 @@ def fit_kernel_ridge(
     basis = np.empty((clips, projection.shape[1]), np.float32)
     basis[landmark_rows] = projection * values[: projection.shape[1]]
     others = np.setdiff1d(np.arange(clips), landmark_rows)
-    for start in range(0, len(others), ROWS_AT_ONCE):
-        rows = others[start : start + ROWS_AT_ONCE]
+    for block in blocks(len(others), ROWS_AT_ONCE):
+        rows = others[block]
         basis[rows] = kernel(points_of(rows), landmarks) @ projection
     fit = fit_ridge(basis, goal, strengths)
     return KernelRidge(kernel, landmarks, projection @ fit.weights, fit.strength), fit.left_out

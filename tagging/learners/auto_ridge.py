@@ -12,6 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import eigh
 
+from jobs.batching import blocks, blocks_of_cells
+
 # The strength is chosen on about this many clips, from at most this many patterns of known cells.
 TRIAL_CLIPS = 4000
 TRIAL_PATTERNS = 24
@@ -83,8 +85,8 @@ class _Problem:
         else:
             gram = np.zeros((basis.shape[1],) * 2, np.float32)
             moments = np.zeros((basis.shape[1], len(tags) + 1), np.float32)
-            for start in range(0, len(rows), ROWS_AT_ONCE):
-                own = basis[some := rows[start : start + ROWS_AT_ONCE]]
+            for block in blocks(len(rows), ROWS_AT_ONCE):
+                own = basis[some := rows[block]]
                 gram += own.T @ own
                 moments += own.T @ self.targets[some]
             self.values, self.axes = principal_axes(gram)
@@ -148,5 +150,4 @@ def _same_sized(rows: np.ndarray, groups: np.ndarray) -> Iterator[np.ndarray]:
     size_of = np.repeat(sizes, sizes)
     for size in np.unique(sizes):
         members = rows[order[size_of == size]].reshape(-1, size)
-        step = max(ROWS_AT_ONCE // size, 1)
-        yield from (members[start : start + step] for start in range(0, len(members), step))
+        yield from (members[some] for some in blocks_of_cells(len(members), size, ROWS_AT_ONCE))

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jobs.batching import blocks
+
 # scikit-learn's defaults: stop when the mean log likelihood gains less than this, or at the limit.
 TOLERANCE = 1e-3
 MOST_STEPS = 100
@@ -129,11 +131,11 @@ class MixtureBank:
         flat = self.coefficients.reshape(-1, moments)
         likelihoods = np.empty((len(points), mixtures), np.float32)
         step = max(DENSITIES_PER_BLOCK // len(flat), 128)
-        for start in range(0, len(points), step):
-            densities = flat @ moments_of(points[start : start + step]).T
+        for block in blocks(len(points), step):
+            densities = flat @ moments_of(points[block]).T
             densities = densities.reshape(components, mixtures, -1)
             peaks = _exponentiate(densities)
-            likelihoods[start : start + step] = (peaks + np.log(densities.sum(axis=0))).T
+            likelihoods[block] = (peaks + np.log(densities.sum(axis=0))).T
         return likelihoods
 
 

@@ -7,6 +7,7 @@ from scipy.special import expit, logit, logsumexp, softmax
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted
 
+from jobs.batching import blocks
 from tagging.learners.bags import Features, group_means, stacked
 from tagging.learners.base import TagLearner
 from tagging.learners.blas import one_blas_thread
@@ -93,8 +94,8 @@ class HgmmTagger(TagLearner):
         means = []
         step = max(ROWS_PER_BATCH // max(len(frames) for frames in X), 1)
         with one_blas_thread():
-            for start in range(0, len(X), step):
-                frames, clips = stacked(X[start : start + step])
+            for block in blocks(len(X), step):
+                frames, clips = stacked(X[block])
                 points = np.clip((frames - self.centre_) / self.scale_, -FURTHEST, FURTHEST)
                 likelihoods = self.words_.log_likelihoods(points.astype(np.float32))
                 means.append(group_means(likelihoods, clips)[1])

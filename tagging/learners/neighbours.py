@@ -3,6 +3,7 @@
 import numpy as np
 from sklearn.preprocessing import StandardScaler
 
+from jobs.batching import blocks
 from tagging.learners.compiling import compiled
 from tagging.learners.shared_kernel import FARTHEST
 
@@ -28,13 +29,13 @@ class Neighbours:
         """
         sums = np.zeros((len(X), len(self.values)))
         halves = np.square(self.clips).sum(axis=1) / 2
-        for start in range(0, len(X), CLIPS_AT_ONCE):
-            rows = np.arange(start, min(start + CLIPS_AT_ONCE, len(X)))
+        for block in blocks(len(X), CLIPS_AT_ONCE):
+            rows = np.arange(block.start, block.stop)
             # In the order of the distances, as a clip's own length adds the same to all of them.
             remoteness = halves - self._scaled(X[rows]) @ self.clips.T
             if groups is not None:
                 remoteness[groups[rows, None] == groups] += np.ptp(remoteness) + 1
-                remoteness[rows - start, rows] = remoteness.max() + 1
+                remoteness[rows - block.start, rows] = remoteness.max() + 1
             order = np.argsort(remoteness, axis=1)
             depth = len(self.clips) - (groups is not None)
             sums[rows] = _sum_nearest(order, depth, self.values, self.known, self.k)

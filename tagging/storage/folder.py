@@ -1,6 +1,5 @@
 """Files in a local folder, written so that a full disk or a power cut leaves none half made."""
 
-import os
 import shutil
 import time
 import uuid
@@ -11,6 +10,8 @@ from typing import Any
 from django.core.files import File
 from django.core.files.move import file_move_safe
 from django.core.files.storage import FileSystemStorage
+
+from jobs.whole_files import replacing, sync
 
 PARTIAL = ".partial"
 # Should its writer only be frozen, the rename fails, so nothing points at the file.
@@ -25,7 +26,7 @@ class FolderStorage(FileSystemStorage):
         root, path = Path(self.location), Path(self.path(name))
         partial = root / PARTIAL / uuid.uuid4().hex
         partial.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with replacing(path, partial):
             if hasattr(content, "temporary_file_path"):
                 file_move_safe(content.temporary_file_path(), str(partial))
                 partial.chmod(self.file_permissions_mode or 0o644)
@@ -33,14 +34,10 @@ class FolderStorage(FileSystemStorage):
             else:
                 with partial.open("wb") as file:
                     file.writelines(content.chunks())
-            _sync(partial)
             path.parent.mkdir(parents=True, exist_ok=True)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-        # A name is kept in its folder, and that folder's name in the next one up.
-        for folder in path.relative_to(root).parents:
-            _sync(root / folder)
+        # Its folder's name is kept in the next one up, and so on.
+        for folder in path.parent.relative_to(root).parents:
+            sync(root / folder)
         return name
 
     def download(self, name: str, path: Path) -> None:
@@ -55,11 +52,3 @@ class FolderStorage(FileSystemStorage):
             with suppress(FileNotFoundError):
                 if time.time() - partial.stat().st_mtime > UNTOUCHED_SECONDS:
                     partial.unlink()
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

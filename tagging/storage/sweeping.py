@@ -6,12 +6,13 @@ has yet to write its rows, a restore that has yet to load them, and a backup tha
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
-from itertools import compress, islice
+from itertools import compress
 
 import numpy as np
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from jobs.batching import batches
 from jobs.runs import Run
 from tagging.files import stored_under
 from tagging.files_in_use import files_in_use, known_folders
@@ -56,9 +57,7 @@ def sweep_files(run: Run) -> dict[str, int]:
 
 def _pieces(names: Iterable[str]) -> Iterator[list[str]]:
     # Earmark's own names are ASCII, and a database cannot hold every other.
-    ours = filter(str.isascii, names)
-    while piece := list(islice(ours, NAMES_AT_ONCE)):
-        yield piece
+    return batches(filter(str.isascii, names), NAMES_AT_ONCE)
 
 
 def _marks() -> Iterator[list[UnusedFile]]:

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from game.rules.trust.descriptions import Description, Descriptions, is_known, tags_in
 from game.rules.trust.evidence import Evidence
 from game.rules.trust.odds import Score, log_sum
+from jobs.batching import blocks
 from tagging.cleaning.wordmap import WordMap
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ class Agreement:
 
     def _lifts(self, trust: NDArray) -> Iterator[tuple[slice, NDArray]]:
         usual = (self._said.T @ trust + 0.5) / (trust.sum() + 1)
-        parts = [slice(at, at + ROWS_AT_ONCE) for at in range(0, len(trust), ROWS_AT_ONCE)]
+        parts = list(blocks(len(trust), ROWS_AT_ONCE))
         hints = _Hints(self._said, self._views, self._clip_of, self._not_strangers, trust, usual)
         scale, width = _spread(usual), len(usual)
 
