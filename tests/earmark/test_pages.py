@@ -137,12 +137,12 @@ def test_a_page_leaves_nothing_of_its_request_for_the_garbage_collector(path):
         return response
 
     async def visit():
-        return await Visit(site, path).status()
+        assert await Visit(site, path).status() == 200
+        await until(lambda: not requests)  # its thread lets go a moment later
 
     site.get_response = noting
     gc.disable()
     try:
-        assert asyncio.run(visit()) == 200
-        assert not requests
+        asyncio.run(visit())
     finally:
         gc.enable()
