@@ -8,6 +8,7 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 
+from game.games import GAMES
 from game.rules.events import STUDY
 from tagging.models import Clip, Collection
 
@@ -57,8 +58,7 @@ class Study(models.Model):
 
     @property
     def play_url(self) -> str:
-        pages = {"tagatune": "/", "majorminer": "/tag/", "survey": "/survey/", "verify": "/verify/"}
-        return pages[self.mode]
+        return "/" + next((game.path for game in GAMES if game.mode == self.mode), "")
 
     @property
     def progress_url(self) -> str:
