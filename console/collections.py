@@ -1,8 +1,11 @@
 """Which collections are in play, and who may hear and download them."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from django import forms
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
@@ -20,33 +23,65 @@ COLLECTIONS_SHOWN = 12
 AUDIENCES = {Role.PLAYER: "Everyone", Role.RESEARCHER: "Researchers", Role.ADMIN: "Admins only"}
 
 
+class Stock(NamedTuple):
+    collection: Collection
+    clips: int
+    has_audio: bool
+
+    @property
+    def can_be_dealt(self) -> bool:
+        return self.has_audio and self.collection.may_hear == Role.PLAYER
+
+    @property
+    def is_dealt(self) -> bool:
+        return self.can_be_dealt and self.collection.in_play
+
+    @property
+    def state(self) -> str:
+        if not self.can_be_dealt:
+            return "private" if self.has_audio else "no audio"
+        return "in play" if self.is_dealt else "out of play"
+
+
+def stock_of(collections: Sequence[Collection]) -> list[Stock]:
+    ids = [one.pk for one in collections]
+    clips = Clip.objects.filter(track__collection__in=ids, track__taken_down=False)
+    sizes = dict(clips.values_list("track__collection").annotate(Count("pk")))
+    playable = Clip.objects.playable().filter(track__collection=OuterRef("pk"))
+    audible = set(Collection.objects.filter(Exists(playable), pk__in=ids))
+    return [Stock(one, sizes.get(one.pk, 0), one in audible) for one in collections]
+
+
 class CollectionForm(forms.Form):
-    in_play = forms.BooleanField(required=False)
-    may_hear = forms.TypedChoiceField(label="Who may hear it", choices=AUDIENCES, coerce=int)
+    in_play = forms.BooleanField(label="Play it in the games", required=False)
+    may_hear = forms.TypedChoiceField(
+        label="Who may hear it",
+        choices=AUDIENCES,
+        coerce=int,
+        help_text="Nobody else sees its clips or its datasets.",
+    )
     may_download = forms.TypedChoiceField(
-        label="Who may download its audio", choices=AUDIENCES, coerce=int
+        label="Who may download it",
+        choices=AUDIENCES,
+        coerce=int,
+        help_text="Researchers who may hear it can always download its labels.",
     )
     licence = forms.CharField(
-        required=False, max_length=LONGEST_TEXT, help_text="For tracks that name none of their own."
+        required=False, max_length=LONGEST_TEXT, help_text="For audio that names none of its own."
     )
 
 
 @admins_only
 def collections(request: HttpRequest) -> HttpResponse:
     page = page_of(request, Collection.objects.order_by("name"), COLLECTIONS_SHOWN)
-    shown = [collection.pk for collection in page]
-    clips = Clip.objects.filter(track__collection__in=shown, track__taken_down=False)
-    sizes = dict(clips.values_list("track__collection").annotate(Count("pk")))
     studied = set(Study.objects.filter(closed_at=None).values_list("collection", flat=True))
     rows = [
         {
-            "collection": one,
-            "clips": sizes.get(one.pk, 0),
-            "is_dealt": one.in_play and one.may_hear == Role.PLAYER,
+            "stock": stock,
             "is_studied": one.pk in studied,
             "form": CollectionForm(initial=vars(one), auto_id=f"%s-{one.pk}", label_suffix=""),
         }
-        for one in page
+        for one, stock in zip(page, stock_of(page), strict=True)
     ]
     return render(request, "console/collections.html", {"page": page, "rows": rows})
 
@@ -64,7 +99,16 @@ def change(request: HttpRequest, collection_id: int) -> HttpResponse:
     return redirect(reverse("collections", query=request.GET))
 
 
+@require_POST
+@admins_only
+def switch(request: HttpRequest, collection_id: int) -> HttpResponse:
+    collection = get_object_or_404(Collection, pk=collection_id)
+    change_collection(collection, in_play=request.POST.get("plays") == "yes")
+    return redirect(reverse("manage", fragment="collections"))
+
+
 urlpatterns = [
     path("", collections, name="collections"),
     path("<int:collection_id>/", change, name="change-collection"),
+    path("<int:collection_id>/play/", switch, name="switch-collection"),
 ]

@@ -46,16 +46,16 @@ class ActionForm(forms.Form):
 
 class DatasetForm(ActionForm):
     prefix = "dataset"
-    heading, button = "2. Make a dataset", "Make the next version"
 
-    name = forms.CharField()
+    name = forms.CharField(help_text="A name that you have used before gets its next version.")
     collection = forms.ChoiceField(
         choices=lambda: Collection.objects.order_by("-pk").values_list("name", "name"),
         widget=LIVE_SELECT,
     )
     recipe = forms.ChoiceField(
         choices=lambda: [(name, name) for name in recipe_names()],
-        help_text='The default suits its sources. <a href="/manage/recipes/">Preview or edit</a>.',
+        help_text="The rules for what becomes a label. The default needs two people to agree, and "
+        'takes imported tags as given. <a href="/manage/recipes/">Preview or edit one</a>.',
     )
 
     def act(self) -> str:
@@ -65,7 +65,6 @@ class DatasetForm(ActionForm):
 
 class TrainingForm(ActionForm):
     prefix = "training"
-    heading, button = "3. Train a tagger", "Train and score"
 
     dataset = forms.ChoiceField(choices=_newest_datasets, widget=LIVE_SELECT)
     algorithm = forms.ChoiceField(
@@ -73,8 +72,9 @@ class TrainingForm(ActionForm):
     )
     features = forms.MultipleChoiceField(
         choices=_feature_choices,
+        widget=forms.CheckboxSelectMultiple,
         required=False,
-        help_text="Choose none for the algorithm's own, or several to join them.",
+        help_text="What it hears of a clip. Tick none for the algorithm's own, or several to join.",
     )
     settings = forms.CharField(required=False, help_text="Optional, such as C=10 gamma=0.01.")
 

@@ -36,25 +36,40 @@ class ImportForm(forms.Form):
         help_text="The full path of a folder, an archive or a file.",
     )
     format = forms.ChoiceField(
-        required=False, choices=[("", "Go by the file's name"), *((name, name) for name in FORMATS)]
+        required=False, choices=[("", "Work it out"), *((name, name) for name in FORMATS)]
     )
-    collection = forms.CharField(max_length=LONGEST_NAME, help_text="A new one, or one to add to.")
-    licence = forms.CharField(required=False, help_text="For files that name none.")
-    in_play = forms.BooleanField(label="Let every player hear it", initial=True, required=False)
-    labels = forms.BooleanField(label="Import its labels", initial=True, required=False)
-    folder_labels = forms.BooleanField(label="Subfolders' names are labels", required=False)
+    collection = forms.CharField(max_length=LONGEST_NAME, help_text="A new name, or one to add to.")
+    licence = forms.CharField(
+        required=False, help_text="For files that name none, such as CC BY 4.0."
+    )
+    in_play = forms.BooleanField(label="Play it in the games", initial=True, required=False)
+    private = forms.BooleanField(
+        label="Keep it private",
+        required=False,
+        help_text="Only admins hear it. Otherwise visitors can, on Discover, even out of play.",
+    )
+    labels = forms.BooleanField(
+        label="Import its labels",
+        initial=True,
+        required=False,
+        help_text="If it has any, such as tags in a clips.csv.",
+    )
+    folder_labels = forms.BooleanField(
+        label="Subfolders' names are labels", required=False, help_text="dog/1.wav is a dog."
+    )
     clips_per_track = forms.IntegerField(
+        label="Clips per file",
         initial=1,
         min_value=1,
         max_value=cutting.MOST_CLIPS_PER_TRACK,
-        help_text="Several are spread over the track and never overlap.",
+        help_text="Several are spread over a long file and never overlap.",
     )
     clip_seconds = forms.FloatField(
         label="Seconds per clip",
         required=False,
         min_value=cutting.SHORTEST_CLIP_SECONDS,
         max_value=cutting.LONGEST_CLIP_SECONDS,
-        help_text=f"If blank, {cutting.EXCERPT_SECONDS}.",
+        help_text=f"If blank, {cutting.EXCERPT_SECONDS}. A shorter file is kept whole.",
     )
 
     def __init__(self, data: Any = None, files: Any = None) -> None:
@@ -63,17 +78,15 @@ class ImportForm(forms.Form):
             label="Upload",
             required=False,
             widget=SeveralFiles,
-            help_text="Audio, tables, or a zip or tar archive. "
+            help_text="Audio, tables, or a folder packed as a zip or tar. "
             f"Up to {settings.UPLOAD_GB:g} GB in {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files.",
         )
 
     def groups(self) -> Iterator[tuple[str, list[forms.BoundField]]]:
         yield "From", [self[name] for name in ("files", "path", "format")]
-        yield (
-            "Into",
-            [self[n] for n in ("collection", "licence", "in_play", "labels", "folder_labels")],
-        )
-        yield "Clips", [self[name] for name in ("clips_per_track", "clip_seconds")]
+        yield "Into", [self[name] for name in ("collection", "licence", "in_play", "private")]
+        names = "clips_per_track", "clip_seconds", "labels", "folder_labels"
+        yield "Clips and labels", [self[name] for name in names]
 
     def start(self, *, only_check: bool) -> Job | None:
         """The job; or None, with any reason among the form's errors."""

@@ -124,7 +124,7 @@ def _act(request: HttpRequest, form: RecipeForm, job: Job | None) -> HttpRespons
             recipe = recipes.name_or_text(form.recipe, data["name"], data["start"])
             started = start_dataset(data["dataset"], collections=form.chosen, recipe=recipe)
             messages.success(request, f"Started: {started.title}.")
-            return redirect("manage")
+            return redirect(reverse("manage", fragment="jobs"))
     return form
 
 

@@ -134,7 +134,7 @@ def close(request: HttpRequest, study_id: int) -> HttpResponse:
 
 
 def _on_show(request: HttpRequest, study: Study) -> dict[str, Any]:
-    link = link_to(study, request)
+    link = link_to(study.get_absolute_url(), request)
     return {
         "study": study,
         "totals": totals(study),

@@ -26,7 +26,10 @@ class CollectionField(forms.ModelChoiceField):
 class SurveyForm(ActionForm):
     name = forms.CharField(max_length=100)
     collection = CollectionField(
-        Collection.objects.order_by("name"), required=False, empty_label="Everything in play"
+        Collection.objects.order_by("name"),
+        required=False,
+        empty_label="Everything in play",
+        help_text="Choose one, and surveys of everything, such as Music, leave its clips alone.",
     )
     listeners = forms.IntegerField(
         label="Listeners for each clip",
@@ -38,6 +41,8 @@ class SurveyForm(ActionForm):
         # Leading blank lines count, so that an error names the right line.
         strip=False,
         widget=forms.Textarea({"rows": 18, "spellcheck": "false"}),
+        help_text="The words that listeners are asked about. A new survey starts with those for "
+        "music, which you can replace.",
     )
     is_open = forms.BooleanField(label="Open to listeners", required=False)
 

@@ -5,6 +5,7 @@ from console import views
 urlpatterns = [
     path("", views.overview, name="manage"),
     path("words/", views.words, name="words"),
+    path("musicnn/", views.switch_musicnn, name="switch-musicnn"),
     path("surveys/", include("console.surveys")),
     path("studies/", include("console.studies")),
     path("trust/", include("console.trust")),

@@ -1,4 +1,4 @@
-"""Each version of a dataset, what changed between two, and releasing sealed labels."""
+"""Each version of a dataset, what changed between two, publishing, and releasing sealed labels."""
 
 from typing import Any
 
@@ -12,8 +12,12 @@ from accounts.access import admins_only
 from console.browsing import asked_id, page_of
 from evaluation.benchmarks.opening import release_test_labels
 from jobs.errors import Refusal
+from tagging.cards import cited_address
 from tagging.cleaning.comparing import settings_of
+from tagging.downloads import is_offered, listed_for
+from tagging.importing.names import LONGEST_TEXT
 from tagging.models import Clip, Dataset, Split
+from tagging.publication import publish_dataset, unlicensed_tracks
 from tagging.splits import leaked_clips
 from tagging.versions import changes_between, tag_counts, taken_down_since
 
@@ -49,6 +53,9 @@ def version(request: HttpRequest, dataset_id: int) -> HttpResponse:
         "tags": tag_counts(dataset),
         "leaked": leaked_clips(dataset, dataset),
         "taken_down": taken_down_since(dataset),
+        "is_listed": listed_for(None).filter(pk=dataset.pk).exists(),
+        "is_published": is_offered(dataset, None),
+        "is_citable": bool(cited_address(dataset)),
     }
     return render(request, "console/version.html", context)
 
@@ -71,6 +78,17 @@ def compare(request: HttpRequest) -> HttpResponse:
         ],
     }
     return render(request, "console/compare.html", context)
+
+
+@admins_only
+def publish(request: HttpRequest, dataset_id: int) -> HttpResponse:
+    dataset = get_object_or_404(Dataset, pk=dataset_id)
+    if request.method != "POST":
+        context = {"dataset": dataset, "unlicensed": unlicensed_tracks(dataset)}
+        return render(request, "console/publish.html", context)
+    publish_dataset(dataset, licence=request.POST.get("licence", "").strip()[:LONGEST_TEXT])
+    messages.success(request, f"Anyone can now download {dataset}.")
+    return redirect("manage-version", dataset_id)
 
 
 @admins_only
@@ -104,5 +122,6 @@ urlpatterns = [
     path("", versions, name="manage-versions"),
     path("compare/", compare, name="compare-versions"),
     path("<int:dataset_id>/", version, name="manage-version"),
+    path("<int:dataset_id>/publish/", publish, name="publish-version"),
     path("<int:dataset_id>/release/", release, name="release-version"),
 ]

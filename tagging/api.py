@@ -36,6 +36,7 @@ class ImportOptions(Schema):
     licence: str = ""
     labels: bool = True
     in_play: bool = True
+    private: bool = Field(False, description="Only admins may hear or find it.")
     folder_labels: bool = False
     clips_per_track: int = 1
     clip_seconds: float | None = None

@@ -155,7 +155,7 @@ def bibtex(dataset: Dataset) -> str:
         "year": dataset.created_at.year,
         "howpublished": "Dataset, made with Earmark",
         "note": ", ".join([f"Version {dataset.version}", *marks]),
-        "url": _address(dataset),
+        "url": cited_address(dataset),
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@misc{{{slugify(dataset.name) or 'dataset'}-{dataset.version},\n{lines}}}\n"
@@ -177,7 +177,7 @@ def schema_properties(dataset: Dataset, labelled: Labelled, figures: Figures) ->
         "description": " ".join(filter(None, sentences)),
         "version": f"{dataset.version}.0.0",
         "license": list(dict.fromkeys([licence.url or licence.name, *of_clips[:MOST_NAMES]])),
-        "url": _address(dataset) or "README.md",
+        "url": cited_address(dataset) or "README.md",
         "creator": {"@type": "sc:Organization", "name": _creator(dataset)},
         "datePublished": f"{dataset.created_at:%Y-%m-%d}",
         "citeAs": bibtex(dataset),
@@ -212,7 +212,7 @@ def _creator(dataset: Dataset) -> str:
     return f"Contributors to {site.hostname if (site := _public_site()) else dataset.name}"
 
 
-def _address(dataset: Dataset) -> str:
+def cited_address(dataset: Dataset) -> str:
     site = _public_site()
     return f"{site.scheme}://{site.netloc}/datasets/{dataset.pk}/" if site else ""
 

@@ -1,5 +1,7 @@
 """What an admin may change about a collection. Nothing caches it, so it holds at once."""
 
+from typing import Any
+
 from accounts.models import Role
 from tagging.importing.names import storable
 from tagging.models import Collection
@@ -23,3 +25,10 @@ def change_collection(
     changes = {field: value for field, value in given.items() if value is not None}
     Collection.objects.filter(pk=collection.pk).update(**changes)
     collection.refresh_from_db()
+
+
+def collection_settings(licence: str, *, in_play: bool, private: bool) -> dict[str, Any]:
+    """The fields that an import's options set. The defaults leave a collection as it is."""
+    settings: dict[str, Any] = {} if in_play else {"in_play": False}
+    settings |= {"may_hear": Role.ADMIN} if private else {}
+    return settings | ({"licence": licence} if (licence := storable(licence)) else {})

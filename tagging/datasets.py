@@ -142,7 +142,7 @@ def _what_is_missing(labels: Labels, rules: Recipe) -> str:
     if labels.dropped_words[NO_AGREEMENT] and not rules.provisional:
         return (
             "Too few people agree on any tag yet; "
-            "play more rounds, or take one person's word with --recipe solo."
+            "play more rounds, or take one person's word with the recipe solo."
         )
     if reasons := ", ".join(sorted(labels.dropped_words)):
         return f"Nothing said about these clips counts yet ({reasons}); play more rounds."

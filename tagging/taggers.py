@@ -23,6 +23,11 @@ def ensure_musicnn() -> Tagger:
     return tagger
 
 
+def let_musicnn_play(plays: bool) -> None:
+    """It knows only music. Out of play it is no partner and no judge, but is still searched."""
+    Tagger.objects.filter(pk=ensure_musicnn().pk).update(play_weight=float(plays))
+
+
 def find_tagger(name: str | None) -> Tagger:
     """The tagger of that name. With no name, the house tagger, or else musicnn."""
     if name is None:

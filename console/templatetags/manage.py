@@ -14,7 +14,7 @@ SECTIONS = {
         "Insights": "/manage/insights/",
         "Benchmarks": "/manage/benchmarks/",
     },
-    "Music": {
+    "Audio": {
         "Imports": "/manage/imports/",
         "Collections": "/manage/collections/",
         "Clips": "/manage/clips/",

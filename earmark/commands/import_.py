@@ -26,7 +26,11 @@ def import_(
         bool, typer.Option("--no-labels", help="Take the clips and leave out their labels.")
     ] = False,
     no_play: Annotated[
-        bool, typer.Option("--no-play", help="Keep the collection out of the game.")
+        bool,
+        typer.Option("--no-play", help="Keep it out of the games. Visitors can still hear it."),
+    ] = False,
+    private: Annotated[
+        bool, typer.Option("--private", help="Let only admins hear or find the collection.")
     ] = False,
     folder_labels: Annotated[
         bool, typer.Option("--folder-labels", help="Label each file with its subfolder's name.")
@@ -51,6 +55,7 @@ def import_(
             licence=licence,
             labels=not no_labels,
             in_play=not no_play,
+            private=private,
             folder_labels=folder_labels,
             clips_per_track=clips_per_track,
             clip_seconds=clip_seconds,

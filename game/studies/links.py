@@ -1,4 +1,4 @@
-"""The address that participants are given."""
+"""The address that players and participants are given."""
 
 from contextlib import suppress
 from ipaddress import ip_address
@@ -9,16 +9,14 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.safestring import SafeString, mark_safe
 
-from game.models import Study
 
-
-def link_to(study: Study, request: HttpRequest) -> str:
+def link_to(path: str, request: HttpRequest) -> str:
     here, public = urlsplit(request.build_absolute_uri("/")), settings.PUBLIC_URL
     if not public or is_local(public.geturl()):
-        return request.build_absolute_uri(study.get_absolute_url())
+        return request.build_absolute_uri(path)
     # `serve --host` alone gives a public URL with no port.
     host = here.netloc if here.hostname == public.hostname and not public.port else public.netloc
-    return f"{public.scheme}://{host}{study.get_absolute_url()}"
+    return f"{public.scheme}://{host}{path}"
 
 
 def is_local(link: str) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db.models import Case, Count, Max, OuterRef, QuerySet, Subquery, When
 
 from game.models import Complaint, Seat, Turn
+from game.opinions import in_play
 from game.rules import trust
 from game.rules.speech import tagger_script
 from game.trust.checks import established
@@ -17,7 +18,7 @@ from tagging.affinities import affinities_of
 from tagging.cleaning.answers import Answer, asked_about
 from tagging.cleaning.wordmap import WordMap
 from tagging.gathering import gather_evidence
-from tagging.models import Annotation, Annotator, Listening, Tagger
+from tagging.models import Annotation, Annotator, Listening
 from tagging.profile import Pool
 from tagging.taggers import MUSICNN
 from tagging.visibility import sealed_clips
@@ -169,7 +170,7 @@ def _reports() -> list[trust.Report]:
 
 
 def _tagger_views(run: Run, clip_ids: list[int], word_map: WordMap) -> dict[int, list[str]]:
-    if not (tagger := Tagger.objects.filter(name=MUSICNN, is_submitted=False).first()):
+    if not (tagger := in_play().filter(name=MUSICNN, is_submitted=False).first()):
         return {}
     table = affinities_of(tagger)
     pool = Pool(table.tags, table.values)

@@ -16,11 +16,12 @@ from tagging.audio.cutting import Cutting
 from tagging.audio.decoding import check_size, unreadable
 from tagging.audio.isolation import in_isolation
 from tagging.audio.preparing import PreparedFile, prepare_file, read_metadata
+from tagging.collections import collection_settings
 from tagging.formats.audio_files import FORMATS
 from tagging.formats.source import Item
 from tagging.importing.catalogue import Entry, stored_clip, write_entries
 from tagging.importing.listing import Listing, list_audio
-from tagging.importing.names import checked_collection, collection_settings, storable
+from tagging.importing.names import checked_collection, storable
 from tagging.importing.pairing import pair_items
 from tagging.importing.planning import TAKEN_DOWN, Plan, Planner
 from tagging.models import Collection
@@ -39,17 +40,18 @@ def import_audio(
     items: Sequence[Item] = (),
     licence: str = "",
     in_play: bool = True,
+    private: bool = False,
     clips_per_track: int = 1,
     clip_seconds: float | None = None,
     blanks_clear: bool = True,
 ) -> dict[str, Any]:
     """Add a folder's audio, or one file, to a collection, with the items' credits and no labels.
 
-    On a collection that exists, `licence` replaces its licence and `in_play=False` takes it out
-    of play; the defaults leave both as they are. Without `blanks_clear`, a credit, fold or split
-    that an item lacks stays as it was.
+    `licence`, `in_play` and `private` are as for `import_path`. Without `blanks_clear`, a credit,
+    fold or split that an item lacks stays as it was.
     """
-    name, settings = checked_collection(collection), collection_settings(licence, in_play=in_play)
+    name = checked_collection(collection)
+    settings = collection_settings(licence, in_play=in_play, private=private)
     cutting = Cutting(clips_per_track, clip_seconds)
     run.progress("Looking for audio")
     work = _Import(run, list_audio(folder.absolute()), items, name, settings, cutting)

@@ -3,7 +3,6 @@
 import hashlib
 import re
 import unicodedata
-from typing import Any
 
 from jobs.errors import Refusal
 
@@ -51,12 +50,6 @@ def checked_collection(text: str) -> str:
     if not 0 < len(name) <= LONGEST_NAME or storable(name) != name:
         raise Refusal(f"A collection's name must be 1 to {LONGEST_NAME} printable characters.")
     return name
-
-
-def collection_settings(licence: str, *, in_play: bool) -> dict[str, Any]:
-    """The fields that an import's options set. The defaults leave a collection as it is."""
-    settings: dict[str, Any] = {} if in_play else {"in_play": False}
-    return settings | ({"licence": licence} if (licence := storable(licence)) else {})
 
 
 def artist_key(name: str) -> str | None:

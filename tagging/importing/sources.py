@@ -10,6 +10,7 @@ from accounts.site import is_simulation
 from jobs.errors import Refusal
 from jobs.runs import Run
 from tagging.audio.cutting import Cutting
+from tagging.collections import collection_settings
 from tagging.formats.packed import Packed
 from tagging.formats.registry import checked_format
 from tagging.importing.archives import is_archive, unpacked
@@ -23,7 +24,7 @@ from tagging.importing.clips import (
     update_clips,
 )
 from tagging.importing.folder import import_audio
-from tagging.importing.names import checked_collection, collection_settings, storable
+from tagging.importing.names import checked_collection, storable
 from tagging.importing.placing import Placing, place_items
 from tagging.importing.planning import TAKEN_DOWN
 from tagging.importing.publishing import publish
@@ -45,14 +46,15 @@ def import_path(
     licence: str = "",
     labels: bool = True,
     in_play: bool = True,
+    private: bool = False,
     folder_labels: bool = False,
     clips_per_track: int = 1,
     clip_seconds: float | None = None,
 ) -> dict[str, Any]:
     """Add a file, a folder or an archive to a collection. Running it again adds nothing.
 
-    On a collection that exists, `licence` replaces its licence and `in_play=False` takes it out
-    of play; the defaults leave both as they are.
+    On a collection that exists, `licence` replaces its licence, `in_play=False` takes it out of
+    play and `private` closes it to all but admins; the defaults leave it as it is.
     """
     name, layout = checked_collection(collection), checked_format(format)
     Cutting(clips_per_track, clip_seconds)  # which refuses bad numbers, before any long work
@@ -71,10 +73,11 @@ def import_path(
                 place if place.is_file() and not reading.name else reading.audio.folder,
                 licence=licence,
                 in_play=in_play,
+                private=private,
                 clips_per_track=clips_per_track,
                 clip_seconds=clip_seconds,
             )
-    return work.finish(collection_settings(licence, in_play=in_play))
+    return work.finish(collection_settings(licence, in_play=in_play, private=private))
 
 
 class _Import:

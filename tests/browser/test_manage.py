@@ -22,7 +22,7 @@ def test_an_admin_goes_from_the_printed_link_to_a_scored_tagger(stocked, open_pa
         page.get_by_role("link", name="Start an import").click()
         page.get_by_label("Upload", exact=True).set_input_files(sorted(folder.iterdir()))
         page.get_by_label("Collection", exact=True).fill("tones")
-        page.get_by_label("Let every player hear it").uncheck()
+        page.get_by_label("Play it in the games").uncheck()
         page.get_by_role("button", name="Import").click()
         expect(page.locator("#report .badge")).to_have_text("done", timeout=90_000)
         page.get_by_role("link", name="Make a dataset").click()

@@ -45,7 +45,7 @@ def finished():
 def test_several_files_import_as_a_folder_and_the_report_names_what_was_skipped(admin, song):
     table = file("clips.csv", b"file,tags\na.wav,calm;slow\n")
     files = [file("a.wav", song.read_bytes()), file("<b>.mp3", b""), table]
-    url = admin.post("/manage/imports/", FORM | {"files": files}).url
+    url = admin.post("/manage/imports/", FORM | {"files": files, "private": "on"}).url
     assert "Waiting for a worker" in admin.get(url).text
     finished()
     report = admin.get(url).text
@@ -53,6 +53,8 @@ def test_several_files_import_as_a_folder_and_the_report_names_what_was_skipped(
     assert '&lt;b&gt;.mp3</bdi></th><td class="wide">The file is empty.' in report
     assert "1 new clip, 2 labels, some files skipped" in admin.get("/manage/imports/").text
     assert not Collection.objects.get().in_play
+    assert not Clip.objects.public().exists()
+    assert "?collection=birds#dataset" in report
 
 
 @pytest.mark.parametrize("beside", [[], ["notes.txt"]])

@@ -247,3 +247,21 @@ def test_a_merge_or_a_correction_is_shown_before_it_is_made(admin):
     assert api(admin, "put", f"tracks/{other.track_id}/artist", artist="").json()["tracks"] == 1
     assert api(admin, "post", f"artists/{anne.pk}/merge", artist="Bo").status_code == 200
     assert [one["name"] for one in admin.get("/api/artists").json()["items"]] == ["Bo"]
+
+
+def test_publishing_opens_a_versions_collections_and_keeps_its_test_labels_sealed(admin):
+    label(make_clip(source_split="train"), "a")
+    secret = label(make_clip(source_split="test"), "a")
+    other = make_clip("other").track.collection
+    Collection.objects.update(may_hear=Role.ADMIN)
+    Track.objects.update(licence="")
+    dataset = freeze()
+    page, download = f"/manage/versions/{dataset.pk}/", f"/datasets/{dataset.pk}/download/"
+    assert "Visitors cannot see it" in admin.get(page).text
+    assert "2 recordings name none" in admin.get(f"{page}publish/").text
+    assert Client().get(download).status_code == 404
+    assert "<h2>Published" in admin.post(f"{page}publish/", {"licence": "CC0"}, follow=True).text
+    assert (Client().get(download).status_code, is_sealed(secret)) == (200, True)
+    admin.post(f"{page}publish/", {"licence": "Another"})
+    assert dataset.collections.get().licence == "CC0"
+    assert Collection.objects.get(may_hear=Role.ADMIN) == other

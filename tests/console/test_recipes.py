@@ -89,7 +89,7 @@ def test_the_admin_previews_accepts_a_merge_saves_and_makes_the_dataset(admin):
         'attachment; filename="mine.toml"',
     )
 
-    assert press(admin, "make", text=text, name="mine", dataset="rock").url == "/manage/"
+    assert press(admin, "make", text=text, name="mine", dataset="rock").url == "/manage/#jobs"
     finish_job()
     dataset = Dataset.objects.get()
     assert (dataset.recipe["name"], dataset.tag_count, dataset.positive_count) == ("mine", 2, 4)

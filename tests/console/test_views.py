@@ -5,8 +5,12 @@ import pytest
 
 from accounts.models import Role
 from console.urls import urlpatterns
+from console.views import JOBS_SHOWN
+from game.opinions import in_play
 from jobs.models import Job
-from tagging.models import Annotation
+from jobs.queue import enqueue
+from tagging.models import Annotation, Clip, Collection
+from tagging.taggers import ensure_musicnn
 from tagging.words import current_word_map
 from tests.factories import make_clip, make_player, make_user
 
@@ -51,9 +55,37 @@ def test_the_word_map_can_be_edited_and_a_broken_edit_changes_nothing(admin):
     assert [reading.tag for reading in current_word_map().read("Old Joanna")] == ["piano"]
 
 
-def test_the_word_maps_own_example_can_be_saved(admin):
-    example = html.unescape(
-        re.search(r"<pre>(.*)</pre>", admin.get("/manage/words/").text, re.S)[1]
-    )
-    assert admin.post("/manage/words/", {"text": example}).status_code == 302
-    assert [reading.tag for reading in current_word_map().read("clarsach")] == ["harp"]
+@pytest.mark.parametrize(
+    ("number", "text", "tags"),
+    [(0, "clarsach", ["harp"]), (1, "barking dog, dog barking, man", ["dog", "man"])],
+)
+def test_the_word_maps_own_examples_can_be_saved(admin, number, text, tags):
+    example = re.findall(r"<pre>(.*?)</pre>", admin.get("/manage/words/").text, re.S)[number]
+    assert admin.post("/manage/words/", {"text": html.unescape(example)}).status_code == 302
+    assert [reading.tag for reading in current_word_map().read(text)] == tags
+
+
+def test_the_overview_says_what_is_played_and_switches_it(admin):
+    birds = make_clip("birds").track.collection
+    make_clip("labels", play_audio=""), make_clip("mine")
+    Collection.objects.filter(name="mine").update(may_hear=Role.ADMIN)
+
+    def states():
+        return [stock.state for stock in admin.get("/manage/").context["stocks"]]
+
+    assert states() == ["in play", "no audio", "private"]
+    admin.post(f"/manage/collections/{birds.pk}/play/", {"plays": "no"})
+    assert (states()[0], Clip.objects.in_play().exists()) == ("out of play", False)
+
+
+def test_musicnn_can_be_taken_out_of_play_and_put_back(admin):
+    for plays, offer in ("no", "Put musicnn in play"), ("yes", "Take musicnn out of play"):
+        assert offer in admin.post("/manage/musicnn/", {"plays": plays}, follow=True).text
+        assert (ensure_musicnn() in in_play()) == (plays == "yes")
+
+
+def test_finished_chores_do_not_bury_the_admins_jobs(admin):
+    mine = enqueue("dataset", title="Mine")
+    chores = [enqueue("insights", title="Chore") for _ in range(JOBS_SHOWN)]
+    Job.objects.exclude(pk=chores[0].pk).update(state="done")
+    assert list(admin.get("/manage/").context["jobs"]) == [chores[0], mine]

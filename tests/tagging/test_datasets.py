@@ -66,7 +66,7 @@ def test_a_source_of_weight_zero_is_left_out():
 
 def test_someone_alone_is_pointed_to_solo_which_is_provisional():
     hear(make_clip(), "piano")
-    with pytest.raises(Refusal, match="--recipe solo"):
+    with pytest.raises(Refusal, match="the recipe solo"):
         freeze()
     assert not SplitGroup.objects.exists()
     assert freeze(recipe="solo").provisional
