@@ -23,7 +23,8 @@ SETTINGS_GAP = re.compile(r"[\s,;]+(?=\w+\s*=)")
 
 
 def _newest_datasets() -> list[tuple[str, str]]:
-    return [(str(one), str(one)) for one in Dataset.objects.order_by("-pk")[:DATASETS_OFFERED]]
+    newest = Dataset.objects.only("name", "version").order_by("-pk")[:DATASETS_OFFERED]
+    return [(str(one), str(one)) for one in newest] or [("", "Make one first")]
 
 
 def _feature_choices() -> list[tuple[str, str]]:

@@ -121,7 +121,8 @@ def _act(request: HttpRequest, form: RecipeForm, job: Job | None) -> HttpRespons
             headers = {"Content-Disposition": content_disposition_header(True, f"{file}.toml")}
             return HttpResponse(form.recipe, "application/toml; charset=utf-8", headers=headers)
         case "make":
-            recipe = recipes.name_or_text(form.recipe, data["name"], data["start"])
+            suited = recipes.suited_to(find_collections(form.chosen))
+            recipe = recipes.name_or_text(form.recipe, data["name"], data["start"], suited)
             started = start_dataset(data["dataset"], collections=form.chosen, recipe=recipe)
             messages.success(request, f"Started: {started.title}.")
             return redirect(reverse("manage", fragment="jobs"))

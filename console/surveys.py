@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
 from accounts.access import admins_only, signed_in
+from console.collections import stock_of
 from console.forms import ActionForm
 from game.models import Survey
 from game.questions import surveys
@@ -29,7 +30,7 @@ class SurveyForm(ActionForm):
         Collection.objects.order_by("name"),
         required=False,
         empty_label="Everything in play",
-        help_text="Choose one, and surveys of everything, such as Music, leave its clips alone.",
+        help_text="One with a survey of its own is left out of the surveys of everything.",
     )
     listeners = forms.IntegerField(
         label="Listeners for each clip",
@@ -67,7 +68,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @admins_only
 def edit(request: HttpRequest, survey_id: int | None = None) -> HttpResponse:
-    survey = Survey() if survey_id is None else get_object_or_404(Survey, pk=survey_id)
+    survey = _new_survey() if survey_id is None else get_object_or_404(Survey, pk=survey_id)
     form = SurveyForm(request, survey)
     if done := form.attempt():
         messages.success(request, done)
@@ -77,6 +78,12 @@ def edit(request: HttpRequest, survey_id: int | None = None) -> HttpResponse:
         context["coverage"] = surveys.coverage_of(survey)
         context["words"] = surveys.answers_by_word(survey, visible_annotations(signed_in(request)))
     return render(request, "console/survey.html", context)
+
+
+def _new_survey() -> Survey:
+    """Of the newest collection in play: one of everything would run beside the music survey."""
+    stocks = stock_of(list(Collection.objects.order_by("-pk")))
+    return Survey(collection=next((one.collection for one in stocks if one.is_dealt), None))
 
 
 urlpatterns = [

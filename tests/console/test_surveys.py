@@ -24,7 +24,9 @@ def test_only_admins_get_in(client, page):
 
 
 def test_the_admin_makes_a_survey_and_sees_its_coverage(admin):
-    make_clip(), make_clip()
+    clip, _ = make_clip(), make_clip()
+    offered = admin.get("/manage/surveys/new/").context["form"]["collection"].value()
+    assert offered == clip.track.collection_id
     url = admin.post("/manage/surveys/new/", FORM).url
     for _ in range(3):
         Visitor().fill_sheet("calm")
