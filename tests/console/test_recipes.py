@@ -135,3 +135,10 @@ def test_a_saved_recipe_that_no_longer_reads_can_still_be_opened(admin):
     SavedRecipe.objects.filter(pk=save_recipe("old", "").pk).update(text="[gone]")
     page = press(admin, "load", start="old", collections=[])
     assert page.context["form"]["text"].value() == "[gone]"
+
+
+def test_an_unedited_default_is_cited_by_the_name_of_its_shipped_recipe(admin):
+    tag_socially()
+    text = admin.get("/manage/recipes/").context["form"]["text"].value()
+    press(admin, "make", text=text, dataset="rock")
+    assert Job.objects.get().arguments["recipe"] == "social"
