@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import IO, Any
 
 from jobs.errors import Refusal
-from tagging.formats.audio_files import is_shown
 from tagging.formats.unpacking import (
     DAMAGE,
     ZIP_ENCRYPTED,
+    ZIP_STARTS,
     TarStream,
     Unpacking,
     is_archive,
+    shown_parts,
     zip_name,
 )
 from tagging.importing.names import storable
@@ -56,7 +57,8 @@ def glance(path: Path) -> Contents:
         with _ShortReads(io.FileIO(path)) as file:
             start = file.read(8)
             file.seek(0)
-            members = dict(_zip_members(file) if start[:2] == b"PK" else _tar_members(file, start))
+            is_zip = start.startswith(ZIP_STARTS)
+            members = dict(_zip_members(file) if is_zip else _tar_members(file, start))
             return _top_of(members)
     except _TooLong:
         return Contents({}, is_unread=True)
@@ -151,13 +153,7 @@ def _tar_members(file: IO[bytes], start: bytes) -> Iterator[tuple[str, Opener]]:
 
 
 def _top_of(members: dict[str, Opener]) -> Contents:
-    files = {}
-    for name, opener in members.items():
-        parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
-        if ".." in parts or name.startswith(("/", "\\")):
-            raise Refusal(f"holds a path that leads outside its folder: {name}")
-        if parts and all(map(is_shown, parts)):
-            files[parts] = opener
+    files = {parts: opener for name, opener in members.items() if (parts := shown_parts(name))}
     is_wrapped = len({parts[0] for parts in files}) == 1 and min(map(len, files)) > 1
     return _read({parts[-1]: file for parts, file in files.items() if len(parts) == 1 + is_wrapped})
 

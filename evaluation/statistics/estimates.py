@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from evaluation.measures import MEASURES
+from jobs.wording import counted
 
 CONFIDENCE = 0.95
 NOT_ENOUGH = "not enough yet"
@@ -63,5 +64,5 @@ def shortfall(**wanted: int) -> str:
     >>> shortfall(round=4, player=1, clip=-2)
     'not enough yet: needs 4 more rounds and 1 more player'
     """
-    needs = [f"{n} more {noun}{'s' if n > 1 else ''}" for noun, n in wanted.items() if n > 0]
+    needs = [counted(n, f"more {noun}") for noun, n in wanted.items() if n > 0]
     return f"{NOT_ENOUGH}: needs {' and '.join(needs)}" if needs else ""

@@ -1,4 +1,4 @@
-from random import Random
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -7,28 +7,23 @@ from django.views.decorators.http import require_POST
 
 from game.listening import credit_of
 from game.models import SurveySheet
-from game.players import annotator_of
 from game.questions import sheets
+from game.questions.resuming import resumed_or_dealt
 from game.rules.vocabulary import Category
-from game.scope import scope_of
 from game.solo import player
 from tagging.models import Listening
 
 
 @require_POST
 def current_sheet(request: HttpRequest) -> HttpResponse:
-    user = player(request)
-    person, scope = annotator_of(user), scope_of(user, Listening.Mode.SURVEY)
-    sheet = sheets.open_sheet(person, scope)
-    if not sheet and scope.elsewhere:
-        return JsonResponse({"elsewhere": scope.elsewhere})
-    if not (sheet := sheet or sheets.next_sheet(person, scope, Random())):
-        return JsonResponse({"empty": True})
+    mode = Listening.Mode.SURVEY
+    return resumed_or_dealt(request, mode, sheets.open_sheet, sheets.next_sheet, _described)
+
+
+def _described(sheet: SurveySheet) -> dict[str, Any]:
     values = dict(sheet.listening.annotations.values_list("text", "value"))
     categories = [_page(category, values) for category in sheets.categories_of(sheet)]
-    return JsonResponse(
-        {"token": sheet.listening.token, "categories": categories, "page": sheet.confirmed}
-    )
+    return {"token": sheet.listening.token, "categories": categories, "page": sheet.confirmed}
 
 
 @require_POST

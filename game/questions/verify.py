@@ -6,7 +6,6 @@ from random import Random
 
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from accounts.models import User
@@ -22,6 +21,7 @@ from game.rules.questions import A_VOICE
 from game.scope import Scope
 from game.solo import one_at_a_time, spend_glimpse
 from jobs.errors import Refusal
+from jobs.wording import counted
 from tagging.gathering import evidence_of
 from tagging.models import Annotator, Listening
 from tagging.visibility import is_sealed
@@ -161,7 +161,7 @@ def late_news(user: User, until: datetime | None = None) -> str:
     count, amount = late.aggregate(Count("pk"), Sum("amount")).values()
     if not count:
         return ""
-    answers = f"{count} earlier answer{pluralize(count)}"
+    answers = counted(count, "earlier answer")
     return f"+{amount} since your last set! Someone agreed with {answers} of yours."
 
 

@@ -1,6 +1,6 @@
 from itertools import groupby
 from operator import attrgetter
-from random import Random
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -9,9 +9,8 @@ from django.views.decorators.http import require_POST
 
 from game.listening import credit_of
 from game.models import Question, QuestionSet
-from game.players import annotator_of
 from game.questions import verify
-from game.scope import scope_of
+from game.questions.resuming import resumed_or_dealt
 from game.solo import player
 from game.views import own_listening
 from tagging.models import Listening
@@ -19,13 +18,11 @@ from tagging.models import Listening
 
 @require_POST
 def current_set(request: HttpRequest) -> HttpResponse:
-    user = player(request)
-    person, scope = annotator_of(user), scope_of(user, Listening.Mode.VERIFY)
-    question_set = verify.open_set(person, scope)
-    if not question_set and scope.elsewhere:
-        return JsonResponse({"elsewhere": scope.elsewhere})
-    if not (question_set := question_set or verify.deal_set(person, scope, Random())):
-        return JsonResponse({"empty": True})
+    mode = Listening.Mode.VERIFY
+    return resumed_or_dealt(request, mode, verify.open_set, verify.deal_set, _described)
+
+
+def _described(question_set: QuestionSet) -> dict[str, Any]:
     questions = [
         {
             "token": each.listening.token,
@@ -34,7 +31,7 @@ def current_set(request: HttpRequest) -> HttpResponse:
         }
         for each in question_set.questions.select_related("listening", "answer").order_by("pk")
     ]
-    return JsonResponse({"id": question_set.pk, "questions": questions})
+    return {"id": question_set.pk, "questions": questions}
 
 
 @require_POST

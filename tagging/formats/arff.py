@@ -15,8 +15,10 @@ from jobs.errors import Refusal
 from tagging.formats import cal500, side_files
 from tagging.formats.arff_syntax import MISSING, Table, quoted, read_table
 from tagging.formats.delimited import readable
-from tagging.formats.grid import UNKNOWN, YES, Grid, fault, files_in, folder_of, names_at, place
-from tagging.formats.side_files import SPLITS, distinct_names, in_parts
+from tagging.formats.grid import UNKNOWN, YES, Grid, files_in, folder_of, names_at
+from tagging.formats.layout_writing import distinct_names, in_parts
+from tagging.formats.line_checks import fault, place
+from tagging.formats.side_files import SPLITS
 from tagging.formats.source import Features, Files, Item, Labelled, Source
 
 FILE_NAME = re.compile(r"(?P<stem>.+?)(?:[-_](?P<split>train|validation|test))?\.arff")

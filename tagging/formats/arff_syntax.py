@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from jobs.errors import Refusal
 from tagging.formats.delimited import lines_of
-from tagging.formats.grid import MOST_CELLS, fault, number, of_width, stacked, yes_or_no
+from tagging.formats.grid import MOST_CELLS, stacked, yes_or_no
+from tagging.formats.line_checks import fault, number, of_width
 from tagging.formats.source import Features
 
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""

@@ -4,7 +4,6 @@ import csv
 import gzip
 import itertools
 import re
-import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from jobs.errors import Refusal
-from tagging.formats.unpacking import DAMAGE
+from tagging.formats.workbooks import sheets
 
 MOST_BYTES = 10**9
 # A workbook is read whole. This is its size once unzipped.
@@ -31,9 +30,6 @@ SUFFIXES = (".csv", ".tsv", ".xlsx")
 # its own apostrophes there gets one more, so that the reader can always take one off.
 FORMULA = re.compile(r"['\s]*[=+\-@]")
 UNDECODED = re.compile(r"[\udc80-\udcff]")
-FILLED_CELL = re.compile(
-    rb"""<(?:\w+:)?c(?:\s[^<>]{0,200}?)?\sr\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]{0,200}(?<!/)>"""
-)
 
 # The default is 131,072, which the tags of one sealed clip can pass.
 csv.field_size_limit(LONGEST_LINE)
@@ -81,7 +77,7 @@ def checked_lines(file: IO[str], name: str) -> Iterator[str]:
         if len(line) == LONGEST_LINE:
             raise Refusal(f"Line {number} of {name} has over {LONGEST_LINE - 1:,} characters.")
         if (size := size + len(line)) > MOST_BYTES:
-            raise _too_large(name, MOST_BYTES)
+            raise _too_large(name)
         yield line
 
 
@@ -92,7 +88,7 @@ def readable(path: Path) -> Iterator[None]:
         if not path.is_file():
             raise Refusal(f"{path.name} is missing, a broken link, or not a regular file.")
         if path.stat().st_size > MOST_BYTES:
-            raise _too_large(path.name, MOST_BYTES)
+            raise _too_large(path.name)
         yield
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise Refusal(f"{path.name} is damaged or cut short.") from error
@@ -196,10 +192,11 @@ def _without_repeats(rows: Iterable[Row], header: HeaderScore | None) -> Iterato
 def _sheet_rows(path: Path, header: HeaderScore | None) -> Iterator[Row]:
     """The one sheet that holds a table."""
     tables: dict[str, list[Row]] = {}
-    for sheet, rows in _sheets(path):
-        scores = [header(row[1]) if header else any(row[1]) for row in rows[:HEADER_WITHIN_LINES]]
-        if any(scores):
-            tables[sheet] = rows[scores.index(max(scores)) :]
+    with readable(path):
+        for sheet, rows in sheets(path, MOST_WORKBOOK_BYTES, MOST_SHEET_CELLS):
+            scores = [header(row) if header else any(row) for row in rows[:HEADER_WITHIN_LINES]]
+            if any(scores):
+                tables[sheet] = list(enumerate(rows, start=1))[scores.index(max(scores)) :]
     if len(tables) > 1:
         raise Refusal(
             f"{path.name} has tables on several sheets ({', '.join(tables)}); "
@@ -209,45 +206,7 @@ def _sheet_rows(path: Path, header: HeaderScore | None) -> Iterator[Row]:
         yield from rows
 
 
-def _sheets(path: Path) -> Iterator[tuple[str, list[Row]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        with readable(path), zipfile.ZipFile(path) as parts:
-            if sum(part.file_size for part in parts.infolist()) > MOST_WORKBOOK_BYTES:
-                raise _too_large(f"Once unzipped, {path.name}", MOST_WORKBOOK_BYTES)
-            if any(_reach(parts.read(part)) > MOST_SHEET_CELLS for part in parts.infolist()):
-                raise Refusal(
-                    f"A sheet of {path.name} spans over {MOST_SHEET_CELLS:,} cells; "
-                    "clear any stray cell far from the table, or save it as CSV."
-                )
-        with CalamineWorkbook.from_path(path) as book:
-            for name in book.sheet_names:
-                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-                rows = (list(map(_shown, cells)) for cells in sheet.to_python(False))
-                yield name, list(enumerate(rows, start=1))
-    except Refusal:
-        raise  # it is a ValueError too
-    except (*DAMAGE, RuntimeError, CalamineError) as error:
-        raise Refusal(f"{path.name} is not an xlsx workbook, or is cut short.") from error
-
-
-def _reach(sheet: bytes) -> int:
-    """Rows times columns. Asked first, as the workbook's reader aborts when it lacks memory."""
-    rows, columns = 0, set()
-    for cell in FILLED_CELL.finditer(sheet):
-        rows = max(rows, int(cell[2]))
-        columns.add(cell[1][:8].upper())
-    numbers = (sum((c - 64) * 26**at for at, c in enumerate(name[::-1])) for name in columns)
-    return rows * max(numbers, default=0)
-
-
-def _shown(value: object) -> str:
-    """A workbook keeps every number as a float, even a clip's id."""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value).strip()
-
-
-def _too_large(name: str, most: int) -> Refusal:
-    return Refusal(f"{name} is larger than {most // 10**6:,} MB; split it into several files.")
+def _too_large(name: str) -> Refusal:
+    return Refusal(
+        f"{name} is larger than {MOST_BYTES // 10**6:,} MB; split it into several files."
+    )

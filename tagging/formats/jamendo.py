@@ -8,17 +8,18 @@ from pathlib import Path
 from jobs.errors import Refusal
 from tagging.formats import side_files
 from tagging.formats.delimited import from_text, heading, rows_of
-from tagging.formats.grid import (
-    Grid,
-    Pairs,
-    fault,
-    files_in,
-    folder_of,
-    number,
-    place,
-    refuse_half_a_word,
+from tagging.formats.grid import Grid, Pairs, files_in, folder_of
+from tagging.formats.layout_writing import (
+    UNWRITABLE,
+    distinct_names,
+    duration,
+    in_parts,
+    is_labelled,
+    positive_columns,
+    tab_separated,
 )
-from tagging.formats.side_files import SPLITS, distinct_names, in_parts, tab_separated
+from tagging.formats.line_checks import fault, number, place, refuse_half_a_word
+from tagging.formats.side_files import SPLITS
 from tagging.formats.source import Files, Item, Labelled, Source
 
 HEADER = ("TRACK_ID", "ARTIST_ID", "ALBUM_ID", "PATH", "DURATION", "TAGS")
@@ -145,10 +146,10 @@ def write(labelled: Labelled) -> Files:
         yield HEADER
         for row in rows:
             # A row without tags would say that none applies.
-            if side_files.is_labelled(labelled, row):
-                tags = [names[column] for column in side_files.positive_columns(labelled, row)]
-                duration = str(side_files.duration(items[row]))
-                yield tracks[row], artists[row], albums[row], items[row].file, duration, *tags
+            if is_labelled(labelled, row):
+                tags = [names[column] for column in positive_columns(labelled, row)]
+                length = str(duration(items[row]))
+                yield tracks[row], artists[row], albums[row], items[row].file, length, *tags
 
     yield f"{EVERY_TAG}.tsv", in_parts(tab_separated(table(range(len(items)))))
     for split in SPLITS:
@@ -168,4 +169,4 @@ def _ids(kind: str, names: Sequence[object], within: Sequence[str] = ()) -> list
 
 def _one_part(text: str) -> str:
     """So that "---" is found once, between the category and the tag."""
-    return re.sub(r"-{3,}", "-", side_files.UNWRITABLE.sub(" ", text)).strip("- ")
+    return re.sub(r"-{3,}", "-", UNWRITABLE.sub(" ", text)).strip("- ")

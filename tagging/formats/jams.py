@@ -14,7 +14,9 @@ from jobs.errors import Refusal
 from tagging.formats import cal500, side_files
 from tagging.formats.audio_files import shown_under
 from tagging.formats.delimited import readable
-from tagging.formats.grid import NO, UNKNOWN, YES, Pairs, fault
+from tagging.formats.grid import NO, UNKNOWN, YES, Pairs
+from tagging.formats.layout_writing import distinct_names, duration, is_labelled, positive_columns
+from tagging.formats.line_checks import fault
 from tagging.formats.source import Files, Item, Labelled, Source
 
 SUFFIXES = (".jams", ".jamz")
@@ -108,15 +110,15 @@ def _load(path: Path) -> Any:
 def _item(key: str, path: Path, document: Any) -> Item:
     about = document.get("file_metadata") or {}
     title, artist, album = (str(about.get(name) or "") for name in ("title", "artist", "release"))
-    duration = _finite(about.get("duration") or 0)
+    seconds = _finite(about.get("duration") or 0)
     return Item(
         key,
         file=str((document.get("sandbox") or {}).get("content_path") or "").replace("\\", "/"),
         title=title,
         artist=artist,
         album=album,
-        start=0.0 if duration > 0 else None,
-        end=duration if duration > 0 else None,
+        start=0.0 if seconds > 0 else None,
+        end=seconds if seconds > 0 else None,
         place=path.name,
     )
 
@@ -151,7 +153,7 @@ def _finite(value: Any) -> float:
 def write(labelled: Labelled) -> Files:
     """Positives are `tag_open` observations. A clip with no known label has no annotation."""
     ids = [f"{row + 1:06}" for row in range(len(labelled.items))]
-    names = side_files.distinct_names(labelled.tags)
+    names = distinct_names(labelled.tags)
     for row, name in enumerate(ids):
         yield f"{EXPORTED_IN}/{name}.jams", _content(labelled, row, names)
     yield from side_files.write(labelled, ids, names)
@@ -159,7 +161,7 @@ def write(labelled: Labelled) -> Files:
 
 def _content(labelled: Labelled, row: int, names: list[str]) -> Iterator[bytes]:
     item = labelled.items[row]
-    span = {"time": 0.0, "duration": side_files.duration(item)}
+    span = {"time": 0.0, "duration": duration(item)}
     annotation = {
         "namespace": "tag_open",
         "annotation_metadata": {
@@ -167,7 +169,7 @@ def _content(labelled: Labelled, row: int, names: list[str]) -> Iterator[bytes]:
         },
         "data": [
             {**span, "value": names[column], "confidence": _confidence(labelled, row, column)}
-            for column in side_files.positive_columns(labelled, row)
+            for column in positive_columns(labelled, row)
         ],
         "sandbox": {},
         **span,
@@ -181,7 +183,7 @@ def _content(labelled: Labelled, row: int, names: list[str]) -> Iterator[bytes]:
             "identifiers": {"key": item.key},
             "jams_version": VERSION,
         },
-        "annotations": [annotation] if side_files.is_labelled(labelled, row) else [],
+        "annotations": [annotation] if is_labelled(labelled, row) else [],
         "sandbox": {"content_path": item.file, "split": item.split, "licence": item.licence},
     }
     yield json.dumps(document).encode() + b"\n"

@@ -13,18 +13,14 @@ from tagging.formats.delimited import from_text, heading, rows_of, text_of
 from tagging.formats.grid import (
     UNKNOWN,
     Grid,
-    fault,
     files_in,
     filled,
     folder_of,
-    listed_names,
     names_at,
-    number,
-    of_width,
-    place,
     stacked,
     yes_or_no,
 )
+from tagging.formats.line_checks import fault, listed_names, number, of_width, place
 from tagging.formats.magnatagatune_writer import ANNOTATIONS, CLIP_INFO, COMPARISONS, write
 from tagging.formats.source import Item, Source
 

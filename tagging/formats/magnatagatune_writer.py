@@ -8,7 +8,14 @@ import numpy as np
 
 from tagging.formats import side_files
 from tagging.formats.grid import YES
-from tagging.formats.side_files import distinct_names, in_parts, seconds, tab_separated
+from tagging.formats.layout_writing import (
+    UNWRITABLE,
+    distinct_names,
+    in_parts,
+    is_labelled,
+    seconds,
+    tab_separated,
+)
 from tagging.formats.source import Files, Labelled
 
 ANNOTATIONS, CLIP_INFO = "annotations_final.csv", "clip_info_final.csv"
@@ -34,7 +41,7 @@ def write(labelled: Labelled) -> Files:
 
 
 def _harmless(text: str) -> str:
-    return FORMULA_WITHIN.sub("'", side_files.UNWRITABLE.sub(" ", text))
+    return FORMULA_WITHIN.sub("'", UNWRITABLE.sub(" ", text))
 
 
 def _lines(rows: Iterable[Iterable[str]]) -> Iterator[bytes]:
@@ -46,7 +53,7 @@ def _annotation_lines(labelled: Labelled, ids: Sequence[str], names: list[str]) 
     yield from _lines([["clip_id", *names, "mp3_path"]])
     texts = np.array([b'"1"\t' if cell == YES else b'"0"\t' for cell in range(YES + 1)])
     for row, file in enumerate(_lines([item.file] for item in labelled.items)):
-        if side_files.is_labelled(labelled, row):
+        if is_labelled(labelled, row):
             yield f'"{ids[row]}"\t'.encode() + texts[labelled.cells[row]].tobytes() + file
 
 

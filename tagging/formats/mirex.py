@@ -13,21 +13,9 @@ from jobs.errors import Refusal
 from tagging.formats import side_files
 from tagging.formats.audio_files import is_audio
 from tagging.formats.delimited import as_text, from_text, heading, rows_of
-from tagging.formats.grid import (
-    NO,
-    UNKNOWN,
-    YES,
-    Grid,
-    fault,
-    files_in,
-    filled,
-    folder_of,
-    names_at,
-    number,
-    place,
-    refuse_half_a_word,
-)
-from tagging.formats.side_files import distinct_names, in_parts, positive_columns
+from tagging.formats.grid import NO, UNKNOWN, YES, Grid, files_in, filled, folder_of, names_at
+from tagging.formats.layout_writing import distinct_names, in_parts, is_labelled, positive_columns
+from tagging.formats.line_checks import fault, number, place, refuse_half_a_word
 from tagging.formats.source import Files, Item, Labelled, Source
 
 # MIREX fixes no names. These are the words in those that its own examples and entrants use.
@@ -211,7 +199,7 @@ def write(labelled: Labelled) -> Files:
     for split in ("validation", "test"):
         if rows := rows_in(split):
             yield f"{split}_list.txt", files(rows)
-            if any(side_files.is_labelled(labelled, row) for row in rows):
+            if any(is_labelled(labelled, row) for row in rows):
                 yield f"{split}_ground_truth.txt", pairs(rows)
     yield from side_files.write(labelled, paths, names)
 

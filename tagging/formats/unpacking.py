@@ -106,10 +106,7 @@ class Unpacking:
     def _target(self, name: str, *, is_plain: bool) -> Path | None:
         """Where a member goes. None for hidden files, which no reader looks at."""
         self._count_member()
-        parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".")]
-        if ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", name):
-            raise Refusal(f"holds a path that leads outside its folder: {name}")
-        if not parts or not all(map(is_shown, parts)):
+        if not (parts := shown_parts(name)):
             return None
         if not is_plain:
             raise Refusal(f"holds {name}, which is a link or a device; pack plain files only")
@@ -176,6 +173,14 @@ class TarStream:
     def check_end(self) -> None:
         if self.last_read != bytes(tarfile.BLOCKSIZE):
             raise EOFError
+
+
+def shown_parts(name: str) -> tuple[str, ...]:
+    """A member's folders and its own name. A hidden one has none."""
+    parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
+    if ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", name):
+        raise Refusal(f"holds a path that leads outside its folder: {name}")
+    return parts if all(map(is_shown, parts)) else ()
 
 
 def zip_name(member: zipfile.ZipInfo) -> str:

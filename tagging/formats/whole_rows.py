@@ -6,7 +6,7 @@ from typing import Any
 
 from jobs.errors import Refusal
 from tagging.formats.delimited import Row, heading, rows_of
-from tagging.formats.grid import of_width
+from tagging.formats.line_checks import of_width
 
 
 def columns_of(path: Path, *names: str, **options: Any) -> Iterator[Row]:

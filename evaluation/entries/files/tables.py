@@ -13,7 +13,7 @@ from evaluation.entries.files.matrix import Matrix, check_size, of_pairs
 from jobs.errors import Refusal
 from tagging.formats import clips_csv
 from tagging.formats.delimited import Row, from_text, heading, rows_of
-from tagging.formats.grid import fault, of_width
+from tagging.formats.line_checks import fault, of_width
 
 CLIP = re.compile(r"(clip|track|song|file|audio|item|sample)(id|name|path)?|id|name|path")
 # What pandas calls the column of row names, when it writes and when it has read it back.

@@ -8,6 +8,7 @@ from statistics import median
 from game.rules.trust.assessment import Kind, Reason
 from game.rules.trust.evidence import Answer, Evidence
 from game.rules.trust.odds import Rate, Score, Suspicion, either, log_ratio
+from jobs.wording import counted
 
 GUESSING = Rate(0.5, 200)
 VOTING = Rate(0.7, 20)
@@ -66,7 +67,7 @@ class Conduct:
             sentence = f"Voted right in {self.votes.right} of {self.votes.of} rounds."
             remarks.append(Reason(Kind.CHANCE_VOTES, f"{sentence} Guessing gets half."))
         if count := len(self.reporters):
-            sentence = f"Reported by {count} {'player' if count == 1 else 'players'}."
+            sentence = f"Reported by {counted(count, 'player')}."
             remarks.append(Reason(Kind.REPORTED, sentence))
         return remarks
 

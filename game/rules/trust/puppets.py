@@ -12,6 +12,7 @@ from game.rules.trust.assessment import Kind, Reason
 from game.rules.trust.evidence import Evidence, Player
 from game.rules.trust.favourites import Favourite
 from game.rules.trust.odds import Rate, Suspicion, either, log_sum
+from jobs.wording import counted
 
 PUSHING = Rate(0.72, 12)
 # Accounts are compared with this many that joined from their address just before, and just after.
@@ -48,8 +49,8 @@ def many_accounts(
             rest = fits.get(player, Fit()).evidence(HALF_HEARTED, ignoring=pets)
             sentence = (
                 f"Typed “{first.tag}” on {first.times} of {first.clips} clips, where "
-                f"others type it on {first.usual:.0%}. It is also a favourite of {fellows} more "
-                f"{'account' if fellows == 1 else 'accounts'} made at the same address."
+                f"others type it on {first.usual:.0%}. It is also a favourite of "
+                f"{counted(fellows, 'more account')} made at the same address."
             )
             total = sum(support for support, *_ in shared) + min(rest, 1.0)
             yield Suspicion(player, total, Reason(Kind.MANY_ACCOUNTS, sentence))

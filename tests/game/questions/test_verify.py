@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from game.models import Points, Question
-from game.questions import choosing, verify_views
+from game.questions import choosing, resuming
 from game.scope import Scope
 from tagging.cleaning.table import Cell
 from tagging.models import Annotation, Annotator, Clip, Collection, Listening, SplitGroup
@@ -211,9 +211,7 @@ def test_a_known_answer_is_slipped_in(monkeypatch):
 
 def test_a_player_whose_study_is_over_is_sent_there(monkeypatch):
     guessed_clips(2)
-    monkeypatch.setattr(
-        verify_views, "scope_of", lambda *_: Scope(Clip.objects.all(), elsewhere="/x")
-    )
+    monkeypatch.setattr(resuming, "scope_of", lambda *_: Scope(Clip.objects.all(), elsewhere="/x"))
     assert Visitor().post("/verify/set/") == {"elsewhere": "/x"}
 
 
