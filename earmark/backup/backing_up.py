@@ -25,9 +25,15 @@ from earmark.backup.manifest import (
     summary,
 )
 from earmark.backup.rows import dump_rows
-from earmark.backup.schema import Tables, columns_of, tables_after
+from earmark.backup.schema import (
+    Tables,
+    applied_migrations,
+    check_migrations,
+    columns_of,
+    known_migrations,
+    tables_after,
+)
 from jobs.errors import Refusal
-from jobs.migrating import applied_migrations, known_migrations, refuse_newer_site
 from jobs.runs import Run
 from jobs.versions import VERSION
 from tagging.files_in_use import files_in_use
@@ -36,8 +42,9 @@ MOST_SNAPSHOTS = 5
 
 
 def back_up(run: Run, out: IO[bytes]) -> dict[str, Any]:
-    refuse_newer_site()
-    tables = tables_after(applied_migrations())
+    migrations = applied_migrations()
+    check_migrations("This site", migrations)
+    tables = tables_after(migrations)
     if not database.holds_data(tables):
         raise Refusal(
             f"The site at {settings.EARMARK_HOME} is empty, so there is nothing to back up; "

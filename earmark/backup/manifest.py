@@ -5,7 +5,7 @@ from typing import IO, Any, TypeVar
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from earmark.backup.archive import Damaged
-from jobs.migrating import check_migrations
+from earmark.backup.schema import check_migrations
 from jobs.versions import check_format
 
 # Raised only when an older release could misread a backup. Every earlier format stays readable.

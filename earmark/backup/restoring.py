@@ -29,10 +29,16 @@ from earmark.backup.manifest import (
 from earmark.backup.overlapping import overlapping
 from earmark.backup.placing import Placer, must_replace_key, placing, replace_key
 from earmark.backup.rows import load_rows
-from earmark.backup.schema import Tables, columns_of, migrate, tables_after
+from earmark.backup.schema import (
+    Tables,
+    applied_migrations,
+    columns_of,
+    known_migrations,
+    migrate,
+    tables_after,
+)
 from earmark.site import one_at_a_time
 from jobs.errors import Refusal
-from jobs.migrating import applied_migrations, known_migrations
 from jobs.runs import Run
 from tagging.storage.claiming import resume_claim
 

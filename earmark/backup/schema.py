@@ -5,11 +5,27 @@ from collections.abc import Iterable
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
-from jobs.migrating import Migration
+from jobs.versions import too_new
 
+Migration = tuple[str, str]
 Tables = dict[str, type[Model]]
+
+
+def applied_migrations() -> list[Migration]:
+    return sorted(MigrationRecorder(connection).applied_migrations())
+
+
+def known_migrations() -> set[Migration]:
+    return set(MigrationLoader(None).graph.nodes)
+
+
+def check_migrations(what: str, migrations: Iterable[Migration]) -> None:
+    """They are a database's version, which covers what its JSON columns hold too."""
+    if not known_migrations().issuperset(migrations):
+        raise too_new(what)
 
 
 def tables_after(migrations: Iterable[Migration]) -> Tables:

@@ -14,8 +14,8 @@ import jobs.migrations
 from earmark.backup import database
 from earmark.backup.placing import must_replace_key, replace_key
 from earmark.backup.restoring import restore
+from earmark.backup.schema import applied_migrations
 from jobs.errors import Refusal
-from jobs.migrating import applied_migrations
 from jobs.models import Job
 from jobs.runs import Run
 from tagging.files import store, stored_under
