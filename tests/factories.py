@@ -2,6 +2,8 @@
 
 import itertools
 
+from django.test import Client
+
 from accounts.models import Role, User
 from tagging.models import Annotator, Artist, Clip, Collection, Track
 
@@ -27,3 +29,10 @@ def make_clip(collection="music", artist=None, **fields):
     )
     defaults = {"audio_checksum": f"{number:064}", "play_audio": f"play/{number}.mp3"}
     return Clip.objects.create(track=track, start=0, end=20, **{**defaults, **fields})
+
+
+def client_of(user):
+    client = Client()
+    client.user = user
+    client.force_login(user)
+    return client

@@ -43,13 +43,13 @@ class Sigmoids:
 
 def pooled_sigmoids(scores: np.ndarray, positive: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Slopes and offsets, as two rows, for scores on one scale: tags share a prior on the slope."""
+    tags = _by_tag(scores, positive, known)
 
     def fit(slope: float, pull: float) -> np.ndarray:
         return np.transpose(
             [_fit(x, y, (slope, logit(y.mean())), (pull, OFFSET_PULL)) for x, y in tags]
         )
 
-    tags = _by_tag(scores, positive, known)
     return fit(fit(*LOOSE_PRIOR)[0].mean(), PULL)
 
 

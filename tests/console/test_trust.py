@@ -2,7 +2,6 @@ from uuid import uuid4
 
 import pytest
 from django.core.files.base import ContentFile
-from django.test import Client
 
 from accounts.models import Role, User
 from game.listening import begin_listening
@@ -10,17 +9,11 @@ from game.models import Complaint, TrustRecord
 from game.trust.complaints import complain
 from tagging.models import Annotator, Clip
 from tagging.taggers import ensure_musicnn
-from tests.factories import make_clip, make_player, make_user
+from tests.factories import client_of, make_clip, make_player, make_user
 from tests.game.moderated import play
 
 pytestmark = pytest.mark.django_db
 PAGE = "/manage/trust/"
-
-
-def client_of(user):
-    client = Client()
-    client.force_login(user)
-    return client
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ from importlib import import_module
 import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test import Client
 
 from accounts.models import Role
 from evaluation.benchmarks.posing import pose
@@ -21,7 +20,7 @@ from tagging.datasets import label_table
 from tagging.formats.zipping import zip_parts
 from tagging.models import Tagger
 from tests.evaluation.conftest import add_music, freeze, work  # noqa: F401
-from tests.factories import make_user
+from tests.factories import client_of, make_user
 from tests.walking import ARGUMENTS
 
 
@@ -39,13 +38,7 @@ def visitor(db, monkeypatch):
     monkeypatch.setattr("evaluation.reports.downloads.as_pdf", as_svg)
     monkeypatch.setattr("jobs.running.LEASE", timedelta(hours=1))
 
-    def sign_in(role=Role.RESEARCHER):
-        client = Client()
-        client.user = make_user(role)
-        client.force_login(client.user)
-        return client
-
-    return sign_in
+    return lambda role=Role.RESEARCHER: client_of(make_user(role))
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@ from datetime import timedelta
 import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test import Client
 
 from accounts.models import Role
 from evaluation.benchmarks.opening import open_benchmark
@@ -11,7 +10,7 @@ from evaluation.benchmarks.posing import pose
 from evaluation.models import Submission
 from jobs.models import Job
 from jobs.running import due_jobs, run_job
-from tests.factories import make_user
+from tests.factories import client_of, make_user
 
 
 @pytest.fixture(autouse=True)
@@ -41,13 +40,7 @@ def work():
 
 @pytest.fixture
 def visitor(db):
-    def sign_in(role=Role.RESEARCHER):
-        client = Client()
-        client.user = make_user(role)
-        client.force_login(client.user)
-        return client
-
-    return sign_in
+    return lambda role=Role.RESEARCHER: client_of(make_user(role))
 
 
 @pytest.fixture
