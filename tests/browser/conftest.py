@@ -1,24 +1,10 @@
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.launching import chromium_path, launch
+
 expect.set_options(timeout=20_000)
 
-# For sites under a name other than localhost.
-OUR_NAMES = "--host-resolver-rules=MAP *.test 127.0.0.1"
-FEATURES_OFF = (
-    # Each window would load two pages for its address bar, which cost more than ours.
-    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup"),
-    *("InitialWebUI", "WebUIReloadButton"),
-    # This list replaces Playwright's. These keep it in control, and the browser off the network.
-    *("AvoidUnnecessaryBeforeUnloadCheckSync", "AvoidCorsURLLoaderRestartOnRedirect"),
-    *("DestroyProfileOnBrowserClose", "PaintHolding", "ThirdPartyStoragePartitioning"),
-    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "MediaRouter", "LensOverlay"),
-    *("AimEnabled", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"),
-    "Translate",
-)
 # Of the content-security policy.
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) => reportViolation(
   `${event.documentURI} broke ${event.effectiveDirective} with ${event.blockedURI}` +
@@ -28,13 +14,12 @@ REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) => re
 @pytest.fixture(scope="module")
 def chromium():
     """Not for the session: while Playwright's event loop runs, no other can."""
-    if not (path := os.environ.get("EARMARK_TEST_CHROMIUM") or shutil.which("chromium")):
+    if not chromium_path():
         pytest.skip("needs Chromium on PATH, or its path in EARMARK_TEST_CHROMIUM")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # The loop runs in this thread, which Django would take for a mistake.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        options = [OUR_NAMES, "--disable-gpu", f"--disable-features={','.join(FEATURES_OFF)}"]
-        yield playwright.chromium.launch(executable_path=path, args=options)
+        yield launch(playwright)
 
 
 @pytest.fixture
