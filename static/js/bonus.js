@@ -31,8 +31,9 @@ export function bonusOutcome({ pick, result }) {
 }
 
 function hint({ picked, result }) {
-  if (result) return result.with_tagger ? "Your partner was a tagger." : "Your partner was a person.";
-  return picked ? "Waiting for your partner…" : "Pick the clip that is least like the others. Tap a letter to hear it. The clock is stopped.";
+  if (result?.with_tagger) return `Your partner was a tagger (a computer model).${result.points ? " Provisional points count in full." : ""}`;
+  if (result) return "Your partner was a person.";
+  return picked ? "Waiting for your partner…" : "Tap a letter to hear its clip. Pick the same odd one as your partner to score.";
 }
 
 function draw(bonus) {

@@ -1,9 +1,9 @@
 // A newcomer's first round teaches itself, one step at a time.
 const STEPS = [
-  { target: "describe", text: "Type one thing you hear, such as an instrument or a mood, then press Enter." },
+  { target: "describe", text: "Type one thing you hear, such as an instrument or a mood, and press Add." },
   { target: "describe", text: "Your partner sees that at once. Add another word." },
-  { target: "votes", text: "Your partner's words are about their clip. If they fit yours, answer Same." },
-  { target: null, text: "You score when both of you are right." },
+  { target: "votes", text: "Do your partner's words fit your clip? If so, answer Same; if not, Different." },
+  { target: null, text: "Now your partner answers. You win if you are both right." },
 ];
 
 // The next thing to do, whose control is highlighted; or null once the lesson is over.

@@ -2,6 +2,7 @@
 import { bonusOutcome, closeBonus, showBonus } from "./bonus.js";
 import { holdClocks, setClocks } from "./clocks.js";
 import { Connection } from "./connection.js";
+import { counted } from "./elements.js";
 import { post } from "./post.js";
 import { headline, isWin, recapElement } from "./recap.js";
 import { closeRound, draw, showRound } from "./round.js";
@@ -18,7 +19,6 @@ const UNSEATED = {
   away: "You were disconnected for too long, so the game went on without you.",
   idle: "You did nothing for a whole round, so the game went on without you. Type what you hear, then answer Same or Different.",
 };
-const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 let connection;
 let result = null; // the recap or bonus result on screen
@@ -53,6 +53,7 @@ function stopPlaying(screen, problem = "") {
 // Returns whether this result is new, so that it is shown and announced once.
 function offerToContinue(key, round, continued) {
   $("continue").disabled = continued;
+  $("continue").textContent = continued ? "Waiting for your partner…" : "Next round";
   if (result?.key === key) return false;
   result = { key, round, at: performance.now() };
   holdBriefly($("continue"));
@@ -82,13 +83,17 @@ function showSummary({ game, score, summary, unseated, bonus_points: bonus, roun
   stopPlaying("summary");
   if (summary.length) $("start").dataset.new = "";
   $("summary-title").textContent = isDaily ? "Today's challenge" : "Game over";
+  $("again").textContent = isDaily ? "Keep playing" : "Play again";
   $("share").href = `/result/${game}/`;
+  $("board").href = isDaily ? "/players/?board=challenge" : "/players/";
+  const finished = summary.filter((recap) => !recap.cut_short);
   const tags = summary.reduce((sum, recap) => sum + recap.you.tags.length, 0);
   $("final-score").textContent = score.toLocaleString();
   $("tally").textContent =
-    `You won ${summary.filter(isWin).length} of ${count(summary.length, "round")} and gave ${count(tags, "tag")}.` +
+    `You won ${summary.filter(isWin).length} of ${counted(finished.length, "round")} and gave ${counted(tags, "tag")}.` +
+    (isDaily ? " A new challenge comes at midnight UTC." : "") +
     (bonus ? ` The bonus round paid ${bonus}.` : "") +
-    (unstored.length ? ` ${count(unstored.length, "more tag")} came too late to count.` : "");
+    (unstored.length ? ` ${counted(unstored.length, "more tag")} came too late to count.` : "");
   $("unseated").textContent = UNSEATED[unseated] ?? "";
   $("rounds").replaceChildren(
     ...summary.map((recap) => {
@@ -185,16 +190,6 @@ $("continue").addEventListener("click", () => {
 $("recap").addEventListener("keydown", ({ key, target }) => {
   if (key === "Enter" && target === $("recap") && performance.now() - result.at > 800) $("continue").click();
 });
-
-if (FRIEND) {
-  $("friend-link").value = location.href;
-  $("copy-link").addEventListener("click", async ({ target }) => {
-    $("friend-link").select();
-    // Browsers offer the clipboard only to https and localhost; elsewhere the link stays selected.
-    await navigator.clipboard?.writeText(location.href);
-    target.textContent = navigator.clipboard ? "Copied" : "Selected";
-  });
-}
 
 $("leave").addEventListener("click", () => connection.send({ type: "leave" }));
 

@@ -1,10 +1,12 @@
 // One finished round, as shown after it and in the summary.
 import { showChips } from "./chips.js";
+import { counted } from "./elements.js";
 import { post } from "./post.js";
 import * as sound from "./sound.js";
 
 const CHOICES = { same: "said Same", different: "said Different", pass: "passed" };
 const PARTNERS = { person: "A person", replay: "A replay", tagger: "A tagger", random: "The random partner" };
+const STAND_INS = { replay: "A replay repeats an earlier player's words.", tagger: "A tagger is a computer model." };
 
 export const isWin = ({ you, partner, answer }) => you.choice === answer && partner.choice === answer;
 
@@ -27,10 +29,10 @@ function understanding({ you, partner }) {
   if (partner.kind === "person" || you.choice === "pass") return "";
   if (!you.tags.length) return "Describe your clip, so that your partner has something to go on.";
   if (!partner.understood) return "";
-  const count = `${partner.understood.length} of your ${you.tags.length}`;
-  return partner.understood.length
-    ? `Your partner understood ${count}: ${partner.understood.join(", ")}.`
-    : "Your partner knew none of your words. Try instruments, genres or moods.";
+  const understood = partner.understood.length
+    ? `It understood ${partner.understood.length} of your ${counted(you.tags.length, "tag")} (✓).`
+    : "It knew none of your words. Try instruments, genres or moods.";
+  return `${STAND_INS[partner.kind]} ${understood}`;
 }
 
 function fill(templateId, texts) {

@@ -61,8 +61,11 @@ function hint(choice) {
   if (shown.audio === "blocked") return "Your browser needs a tap to start the sound.";
   if (shown.phase === "loading" || shown.audio !== "playing") return "Cueing up…";
   if (lesson) return lesson;
+  if (choice === "pass") return "Waiting for your partner.";
+  const { tags, partner_tags: theirs } = shown.round;
+  if (!tags.length) return choice ? "Your partner must answer too. Give them some words." : "What do you hear?";
   if (choice) return "Waiting for your partner. More words will help them.";
-  return shown.round.tags.length ? "Do your partner's words fit your clip?" : "What do you hear?";
+  return theirs.length ? "Do your partner's words fit your clip?" : "What else do you hear?";
 }
 
 export function draw() {

@@ -38,7 +38,7 @@ def read_about_a_clip_and_its_artist(page, look):
     expect(page.get_by_text("Written by a model")).to_be_visible()
     look(page, "clip")
     page.locator(".subject a").click()
-    expect(page.get_by_role("heading", name="Nearest by autotags")).to_be_visible()
+    expect(page.get_by_role("heading", name="Artists that it finds alike")).to_be_visible()
     look(page, "artist")
 
 
@@ -69,7 +69,7 @@ def roam_the_map(page, across, up, look):
 def tag_a_song(page, song, look):
     page.get_by_role("link", name="Tag my song").click()
     look(page, "no-song")
-    page.get_by_label("Drop an audio file").set_input_files(song)
+    page.get_by_label("Choose an audio file").set_input_files(song)
     expect(page.get_by_role("heading", name="What the model hears")).to_be_visible(timeout=90_000)
     expect(page.locator(".now")).to_be_visible()
     lane = page.locator(".lanes svg").first

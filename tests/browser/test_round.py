@@ -3,6 +3,7 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.first_visit import first_page_bytes
 from tests.live import Server
 
 # What a browser does to a page that nobody has touched yet. Automation switches the real rule off.
@@ -35,6 +36,15 @@ def describe(page, text):
 
 def stored_tags(page):
     return page.get_by_role("list", name="Your tags").locator("li:not(.pending)")
+
+
+def test_the_first_page_is_light_and_survives_a_press_before_its_script_has_come(server, open_page):
+    page = open_page("about:blank")
+    assert len(page.request.get(server.url).body()) < first_page_bytes(page, server.url) < 150_000
+    page.route("**/play.js", lambda route: route.abort())
+    page.reload()
+    page.get_by_role("button", name="Play").click()
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
 
 
 def test_sound_starts_by_itself_and_the_recap_shows_which_words_were_understood(server, open_page):
@@ -97,9 +107,10 @@ def test_everything_needed_fits_above_a_small_phones_keyboard(server, open_page)
 
 def test_a_double_tap_on_next_round_casts_no_vote_and_a_long_list_is_not_cut(server, open_page):
     page = start(open_page(server.url, 360, 640))
-    words = ["piano", "slow", "strings", "no drums", "sad", "classical"]
+    words = ["piano", "slow", "strings", "no drums", "sad", "electroacoustically"]
     page.keyboard.type(", ".join(words) + "\n")
     expect(stored_tags(page)).to_have_text(words)
+    assert len(set(stored_tags(page).evaluate_all("all => all.map(li => li.offsetHeight)"))) == 1
     page.get_by_role("button", name="Pass").click()
     page.get_by_role("button", name="Next round").click()
     spot = page.get_by_role("button", name="Different").bounding_box()

@@ -48,12 +48,14 @@ def test_friends_meet_by_a_link_win_the_bonus_and_hear_both_clips_again(stocked,
         ann = open_page(server.url, 360, 640)
         assert_accessible(ann)
         press(ann, "With a friend", "link")
-        expect(ann.get_by_label("Link for your friend")).not_to_have_value("")
+        link = ann.get_by_role("textbox", name="Link for your friend")
+        expect(link).not_to_have_value("")
         assert_accessible(ann)
-        bob = open_page(ann.get_by_label("Link for your friend").input_value())
+        bob = open_page(link.input_value())
         press(ann, "Play")
         ann.wait_for_timeout(3500)  # longer than a stranger would wait
         expect(ann.get_by_text("Waiting for your friend")).to_be_visible()
+        expect(link).to_have_value(bob.url)
         press(bob, "Play")
 
         for number in (1, 2, 3):
@@ -108,6 +110,7 @@ def test_the_only_player_of_a_new_site_is_taught_and_plays_the_daily_once(stocke
             go_on(page)
         expect(page.get_by_role("heading", name="Today's challenge")).to_be_focused()
         expect(page.locator("#rounds > li")).to_have_count(5)
+        expect(page.locator("#board")).to_have_attribute("href", "/players/?board=challenge")
 
         page.reload()
         press(page, "Done for today")

@@ -89,7 +89,7 @@ export function drawSummary({ takes, waiting }, onReveal) {
   $("final").replaceChildren(element("b", {}, points), points === 1 ? " point" : " points");
   $("tally").textContent = [
     `You gave ${counted(tags.length, "tag")}.`,
-    provisional && `${counted(provisional, "point")} came from a tagger and ${provisional === 1 ? "is" : "are"} provisional.`,
+    provisional && `${counted(provisional, "point")} came from a tagger and ${provisional === 1 ? "is" : "are"} provisional, but yours to keep.`,
     here && `${counted(here, "tag")} ${here === 1 ? "is" : "are"} waiting for someone to agree, worth ${2 * here} more.`,
     waiting > here && `You have ${waiting - here} more waiting from before.`,
   ].filter(Boolean).join(" ");

@@ -49,7 +49,7 @@ function drawTake() {
   $("step").textContent = `Clip ${position} of ${CLIPS}`;
   $("hint").textContent = [
     earlier.length ? `You have met this clip before, and said: ${earlier.join(", ")}. What else?` : "",
-    all.length ? `${counted(Math.max(0, MOST_TAGS - all.length), "tag")} left.` : "Instruments, mood, style…",
+    all.length ? `${counted(Math.max(0, MOST_TAGS - all.length), "tag")} left.` : "Sounds, instruments, mood…",
     all.length ? "Enter in the empty box moves on." : "",
   ].join(" ");
   $("next").textContent = position === CLIPS ? "Finish the set" : all.length ? "Next clip" : "Skip this clip";

@@ -5,7 +5,7 @@ import { chime } from "../sound.js";
 import { $, isShown, move, setReady, setUp, show, showProgress } from "./frame.js";
 
 const KEYS = { y: "yes", arrowright: "yes", n: "no", arrowleft: "no", u: "unsure", arrowdown: "unsure" };
-const MATCHES = { person: "a person agrees", guess: "matches a guess", miss: "not as expected", panel: "rates a tagger" };
+const MATCHES = { person: "a person agrees", guess: "as predicted", miss: "no match", panel: "helps test a tagger" };
 // Nobody reads a tag faster: a press this soon is the second half of a double click.
 const READING_MS = 250;
 
@@ -80,12 +80,12 @@ function verdict(answers, points) {
   const count = `You matched on ${matches} of ${counted(compared.length, "answer")} that could be compared.`;
   if (!points) return `${count} To score, your yeses and noes together must clearly beat chance.`;
   const guessed = compared.some((each) => each.match === "guess");
-  return guessed ? `${count} Points for matching a guess are provisional, and grow when someone confirms you.` : count;
+  return guessed ? `${count} Points for answering as the site predicted are provisional: you keep them, and get more if a person agrees.` : count;
 }
 
 function clipElement({ credit, answers }) {
   const rows = answers.map(({ tag, answer: given, match, points }) => {
-    const outcome = MATCHES[match] ?? (given === "unsure" ? "" : "still open");
+    const outcome = MATCHES[match] ?? (given === "unsure" ? "" : "awaits others");
     return element(
       "tr",
       {},

@@ -1,0 +1,11 @@
+// The link to a friends' game is this page's own address.
+for (const invitation of document.querySelectorAll(".invitation")) {
+  const [box, button] = invitation.children;
+  box.value = location.href;
+  button.addEventListener("click", async () => {
+    box.select();
+    // Browsers offer the clipboard only to https and localhost; elsewhere the link stays selected.
+    await navigator.clipboard?.writeText(location.href);
+    button.textContent = navigator.clipboard ? "Copied" : "Selected";
+  });
+}
