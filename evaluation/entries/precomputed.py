@@ -5,13 +5,14 @@ from pathlib import Path
 
 from evaluation.entries.contents import unpack
 from evaluation.entries.files import read_predictions
-from evaluation.entries.files.matrix import LacksClips
 from evaluation.entries.kinds import layout_of
 from evaluation.entries.predictions import Predictions
 from evaluation.entries.task import Task
 from jobs.errors import Refusal
 from tagging.formats.delimited import MOST_BYTES
 from tagging.formats.unpacking import is_archive
+
+ADVICE = "The download's sample_predictions.csv has the rows and columns that are needed."
 
 
 def read_entry(
@@ -41,12 +42,12 @@ def _read_file(path: Path, task: Task, decisions: Path | None) -> Predictions:
         found = read_predictions(
             path, clips=task.scored, tags=task.tags, optional=task.play, decisions=decisions
         )
-    except LacksClips as fault:
-        raise Refusal(f"{fault} Score all of clips.txt, validation and test alike.") from fault
+    except Refusal as fault:
+        raise Refusal(f"{fault} {ADVICE}") from fault
     # A vocabulary of its own is allowed, but these are misnamed columns, and would score as chance.
     if set(task.tags).isdisjoint(found.tags) and len(found.tags) in (1, len(task.tags)):
         raise Refusal(
             f"{path.name} names none of the benchmark's tags: it has {found.tags[0]!r:.60} where "
-            f"one such as {task.tags[0]!r} is expected. Name them as in tags.txt."
+            f"one such as {task.tags[0]!r} is expected. {ADVICE}"
         )
     return found

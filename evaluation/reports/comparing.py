@@ -106,11 +106,12 @@ class Comparison:
                 "with 95% intervals. A tag that a tagger lacks counts as chance.",
                 PR_AUC_NOTE,
                 f"The difference is in ROC-AUC from {self.leader}, paired. "
-                "Taggers that paired differences cannot tell apart share a rank.",
+                "A new rank starts only where every tagger above clearly beats every one below, "
+                "by Holm's method over all pairs.",
             ]
         if test := self.friedman:
             notes.append(
-                f"Friedman's test on the ROC-AUC of {test.blocks:,} tags in "
+                f"Mean rank (1 is best) is Friedman's, by the ROC-AUC of {test.blocks:,} tags in "
                 f"{PART_NAMES[self.friedman_part]}: chi-squared {test.chi_squared:.2f}, "
                 f"p = {test.p_value:.2g}. By Tukey-Kramer (critical difference "
                 f"{test.critical_difference:.2f}), taggers that share a group letter cannot be "

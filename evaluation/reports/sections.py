@@ -97,7 +97,11 @@ def play_table(reading: Reading, play: Play) -> Table:
 
 def game_table(partners: dict[str, HumanMeasures]) -> Table:
     rows = [[name, *game_cells(game), game.rounds, game.players] for name, game in partners.items()]
-    notes = [f"{name}: {game.missing}." for name, game in partners.items() if game.missing]
+    lacks = {name: game.missing for name, game in partners.items() if game.missing}
+    notes = [
+        f"{', '.join(name for name in lacks if lacks[name] == lack)}: {lack}."
+        for lack in dict.fromkeys(lacks.values())
+    ]
     return Table(
         "As a partner in the game", ["Partner", *GAME_COLUMNS, "Rounds", "Players"], rows, notes
     )
@@ -115,7 +119,7 @@ def indirect_table(indirect: dict[str, Any]) -> Table:
     similarity = artists["missing"] or (
         f"the nearest {artists['neighbours']} of {artists['artists']:,} artists by its tags, "
         f"against those by the labels of {artists['dataset']} ({', '.join(artists['splits'])})"
-        + ("" if artists["held_out"] else ", which include artists that it learned from")
+        + ("" if artists["held_out"] else ", which include artists whose labels it had")
     )
     picks = own.reason or f"agreement with {own.n:,} picks by {odd['tagger']['players']:,} players"
     notes = [f"Artist similarity, in the first three rows: {similarity}.", f"Odd one out: {picks}."]

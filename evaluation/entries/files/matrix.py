@@ -18,10 +18,6 @@ NAMED_IN_A_MESSAGE = 5
 ABSENT = -1
 
 
-class LacksClips(Refusal):
-    pass
-
-
 @dataclass(frozen=True, eq=False)
 class Matrix:
     file: str
@@ -105,7 +101,7 @@ class Matrix:
         if absent := list(compress(names, places == ABSENT)):
             more = len(absent) - NAMED_IN_A_MESSAGE
             listed = ", ".join(absent[:NAMED_IN_A_MESSAGE]) + (f" and {more:,} more" * (more > 0))
-            raise (LacksClips if kind == "clips" else Refusal)(
+            raise Refusal(
                 f"{self.file} lacks {len(absent):,} of the {len(names):,} {kind}: {listed}."
             )
 

@@ -66,7 +66,7 @@ def test_a_bare_model_must_be_whole_and_hold_its_manifest(tmp_path, content, rea
 
 def test_zipped_predictions_are_read_in_full(tmp_path):
     lines = "".join(f"{clip}.wav\tloud\t0.5\n" for clip in TASK.scored[1:])
-    with pytest.raises(Refusal, match=f"lacks 1 of the 24 clips: {TASK.scored[0]}. Score all"):
+    with pytest.raises(Refusal, match=f"lacks 1 of the 24 clips: {TASK.scored[0]}. The download"):
         check_entry(packed(tmp_path / "entry.zip", {"affinity.txt": lines}), TASK)
 
 
