@@ -59,7 +59,10 @@ def try_locally(
     """
     task = read_task(folder)
     if path.is_file() and kind_of(path) == "predictions":
-        return read_entry(path, task, decisions=decisions)
+        found = read_entry(path, task, decisions=decisions)
+        if unnamed := [tag for tag in task.tags if tag not in found.tags]:
+            log(f"Unless it has a synonym, each of these counts as chance: {', '.join(unnamed)}.")
+        return found
     task = _sample(task, clips)
     check_entry(path, task, decisions=decisions)
     if reason := why_unavailable():

@@ -81,6 +81,11 @@ def test_misnamed_columns_are_refused_and_a_vocabulary_of_its_own_is_not(tmp_pat
         check(columns)
     check(["zither", "gong"])
 
+    told = []
+    check(["loud", "bright", "noise"])
+    try_locally(tmp_path / "a.csv", downloaded(TASK, tmp_path / "benchmark"), log=told.append)
+    assert told == ["Unless it has a synonym, each of these counts as chance: noisy hiss."]
+
 
 def test_a_program_needs_audio_and_takes_no_decisions(tmp_path):
     path = script(tmp_path, "def predict(paths, tags): ...")

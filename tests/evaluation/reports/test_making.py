@@ -59,7 +59,12 @@ def test_the_sites_own_are_measured_when_asked_for_and_again_for_a_benchmark(
     analyse_stragglers_later()
     assert not Job.objects.exists()
 
-    assert "still being measured" in client.get(report.get_absolute_url()).text
+    waiting = client.get(report.get_absolute_url())
+    assert (waiting.status_code, "still being measured" in waiting.text) == (202, True)
+    Job.objects.update(state=Job.State.FAILED)
+    failed = client.get(report.get_absolute_url()).text
+    assert ("could not be measured" in failed, "report-waiting" in failed) == (True, False)
+    Job.objects.update(state=Job.State.WAITING)
     assert client.get(f"/reports/{report.pk}/report.csv").status_code == 503
     work()
     assert list(read(report, None).parts) == ["test", "validation"]
