@@ -5,6 +5,7 @@ import pytest
 
 from earmark.commands import compare as command
 from evaluation.reports.comparing import _letters
+from evaluation.reports.versions import code_version
 from evaluation.statistics.friedman import Friedman
 from jobs.errors import Refusal
 
@@ -37,6 +38,6 @@ def test_the_command_scores_what_has_no_report_and_writes_one_table(
     )
 
     command.compare(["own"], "music")
-    assert "Dataset music@1, Earmark 0." in capsys.readouterr().out
+    assert f"Dataset music@1, Earmark {code_version()}." in capsys.readouterr().out
     with pytest.raises(Refusal, match="is scored on no other"):
         command.compare(["sent.1"], str(freeze()))
