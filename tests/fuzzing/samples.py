@@ -204,7 +204,9 @@ def feature_model(folder):
 
 def backup(folder):
     """The container, and its descriptions of itself."""
-    about = manifest.Manifest(format=1, earmark="1", simulated=False, migrations=[("jobs", "0001")])
+    about = manifest.Manifest(
+        format=1, earmark="1", simulated=False, migrations=[("jobs", "0001_initial")]
+    )
     tables = {"jobs_job": manifest.Contents(columns=["id"], rows=1, last_id=1)}
     snapshot = manifest.Snapshot(taken_at=0, tables=tables, files=0, missing_files=[])
     parts = {
