@@ -18,7 +18,7 @@ from tagging import uploads
 from tagging.audio import cutting
 from tagging.formats.registry import FORMATS
 from tagging.importing.names import LONGEST_NAME
-from tagging.models import Import
+from tagging.models import Import, Track
 from tagging.starting import checked_import_options, start_import, start_upload
 
 IMPORTS_PER_PAGE = 20
@@ -149,8 +149,10 @@ def imports(request: HttpRequest) -> HttpResponse:
 def report(request: HttpRequest, job_id: int) -> HttpResponse:
     job = get_object_or_404(import_jobs(), pk=job_id)
     skipped = Paginator(job.result.get("skipped", []), SKIPPED_PER_PAGE)
+    tracks = Track.objects.filter(collection__name=job.result.get("collection", ""))
     context = {
         "job": job,
+        "lacks_artists": tracks.filter(artist=None, clips__audio__gt="").exists(),
         "figures": list(_figures(job.result)),
         "skipped": skipped.get_page(request.GET.get("page")),
     }

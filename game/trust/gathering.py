@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.db.models import Case, Count, Max, OuterRef, QuerySet, Subquery, When
 
+from game.games import typed_modes
 from game.models import Complaint, Seat, Turn
 from game.opinions import in_play
 from game.rules import trust
@@ -28,7 +29,6 @@ MOST_LISTENINGS = 100_000
 MOST_EACH = 2_000
 MOST_TAGGER_VIEWS = 10_000
 PLAYERS_AT_ONCE = 200
-DESCRIBING = (Listening.Mode.TAGATUNE, Listening.Mode.MAJORMINER)
 
 
 class Gathered(NamedTuple):
@@ -99,7 +99,7 @@ def _players(given: QuerySet[Listening]) -> Iterator[trust.Player]:
 
 
 def _listenings(given: QuerySet[Listening]) -> Iterator[trust.Listening]:
-    given = given.filter(mode__in=DESCRIBING).order_by("pk")
+    given = given.filter(mode__in=typed_modes()).order_by("pk")
     # Words first, so that none is newer than our copy of what its author had been shown.
     typed = defaultdict(list)
     words = Annotation.objects.filter(listening__in=given).order_by("pk")

@@ -13,6 +13,7 @@ async function refresh() {
       const chosen = region.selectedIndex > 0 && region.value; // the first option is the newest
       region.replaceChildren(...update.childNodes);
       if (chosen) region.value = chosen;
+      else if (region.matches("select")) region.selectedIndex = 0; // or the last one moved wins
     }
   }
 }

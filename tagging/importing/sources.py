@@ -24,7 +24,7 @@ from tagging.importing.clips import (
     update_clips,
 )
 from tagging.importing.folder import import_audio
-from tagging.importing.names import checked_collection, storable
+from tagging.importing.names import artist_key, checked_collection, storable
 from tagging.importing.placing import Placing, place_items
 from tagging.importing.planning import TAKEN_DOWN
 from tagging.importing.publishing import publish
@@ -152,6 +152,12 @@ class _Import:
         found = self.placing.matches.found
         pairs = [(item, clip) for item in self.placing.items for clip in found.get(item.key, ())]
         changed = update_clips(self.run, pairs, artists, with_credits=self.source.adds_clips)
+        uncredited = (item.artist for item, clip in pairs if clip.audio and not clip.artist)
+        if not self.reading.audio and any(map(artist_key, uncredited)):
+            self.report["notes"].append(
+                "Its artists were not taken. For that, put it in the folder of audio as clips.csv "
+                "and import the folder again."
+            )
         self.report["already_there"] += len(found)
         self.report["updated"] += len({item.key for item, clip in pairs if clip.pk in changed})
 

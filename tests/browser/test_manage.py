@@ -27,9 +27,9 @@ def test_an_admin_goes_from_the_printed_link_to_a_scored_tagger(stocked, open_pa
         expect(page.locator("#report .badge")).to_have_text("done", timeout=90_000)
         page.get_by_role("link", name="Make a dataset").click()
         page.get_by_label("Name", exact=True).fill("pitch")
-        page.locator("[name=dataset-collection]").select_option("tones")
+        expect(page.locator("[name=dataset-collection]")).to_have_value("tones")
         finish("Make the next version", "next version of pitch")
-        page.get_by_label("Dataset", exact=True).select_option("pitch@1")
+        expect(page.get_by_label("Dataset", exact=True)).to_have_value("pitch@1")
         page.get_by_label("Algorithm").select_option("svm")
         finish("Train and score", "Train svm on pitch@1")
 

@@ -24,6 +24,10 @@ def test_an_admin_looks_around_on_a_phone_and_merges_by_keyboard(live_server, op
         page.goto(f"{live_server.url}/manage/{path}")
         assert_accessible(page)
 
+    page.goto(f"{live_server.url}/manage/")
+    newest = str(freeze())
+    expect(page.get_by_label("Dataset", exact=True)).to_have_value(newest)
+
     page.goto(f"{live_server.url}/manage/artists/{Artist.objects.get(name='Ann').pk}/")
     page.get_by_label("The same artist as").fill("anne")
     page.keyboard.press("Enter")

@@ -55,6 +55,7 @@ def test_several_files_import_as_a_folder_and_the_report_names_what_was_skipped(
     assert not Collection.objects.get().in_play
     assert not Clip.objects.public().exists()
     assert "?collection=birds#dataset" in report
+    assert "Files with no artist" in report
 
 
 @pytest.mark.parametrize("beside", [[], ["notes.txt"]])

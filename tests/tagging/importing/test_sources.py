@@ -233,6 +233,14 @@ def test_a_folder_reads_its_clips_csv_and_lists_what_it_did_not_find_or_read(mus
     assert "keep earlier labels" in folder(music, "file\ndog/01.wav\n")["notes"][-1]
 
 
+def test_a_table_alone_says_how_to_get_its_artists_taken(music, table):
+    text = "file,artist,tags\ndog/01.wav,Ann,dog\n"
+    folder(music)
+    assert "import the folder again" in table(text, "clips.csv")["notes"][0]
+    assert "artists" not in " ".join(folder(music, text)["notes"])
+    assert Clip.objects.filter(track__artist__name="Ann").count() == 1
+
+
 def test_a_clips_csv_whose_labels_would_all_be_lost_says_so(music):
     with pytest.raises(Refusal, match=r"Line 2 .* 'gone"):
         folder(music, "file,tags\ngone.wav,loud\n")
