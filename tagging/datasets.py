@@ -26,6 +26,7 @@ from tagging.files import store
 from tagging.gathering import agreed_labels
 from tagging.models import Annotator, Clip, Collection, Dataset, Import, Split
 from tagging.recipes import find_recipe
+from tagging.visibility import sealed_clips
 from tagging.words import current_edits, current_word_map
 
 if TYPE_CHECKING:
@@ -85,12 +86,17 @@ def preview_recipe(
 
 
 def count_verified(collections: Sequence[Collection]) -> int:
-    """The positive cells that people's agreement would give now. It reads all the evidence."""
+    """The positive cells that people's agreement would give now. It reads all the evidence.
+
+    Sealed clips are left out: the count is public, and a rise would confirm a guess at a label.
+    """
     from tagging.assigning import roster_of
     from tagging.cleaning.draft import positives_in
 
     _, rules = find_recipe("default", collections)
-    if not (clip_ids := roster_of(collections, rules.splits).placeable()):
+    sealed = set(sealed_clips().values_list("pk", flat=True))
+    clip_ids = [pk for pk in roster_of(collections, rules.splits).placeable() if pk not in sealed]
+    if not clip_ids:
         return 0
     labels = agreed_labels(Run(), collections, clip_ids, rules, current_word_map())
     return positives_in(labels.cells).nnz

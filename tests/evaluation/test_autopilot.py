@@ -12,6 +12,8 @@ from jobs.queue import enqueue
 from jobs.runs import Run
 from tagging.models import Annotation, Annotator, Clip, Collection, Dataset, Tagger
 from tagging.taggers import ensure_musicnn
+from tagging.visibility import sealed_clips, visible_annotations
+from tests.tagging.evidence import agree
 
 
 def look_later():
@@ -52,15 +54,29 @@ def test_it_is_three_queries_while_nothing_new_is_said(add_music, django_assert_
 
 
 def test_a_change_of_weights_brings_the_next_version_without_new_tags(add_music, work):
-    add_music(80)
+    add_music(110)
     add_music(20, collection="other")
     look_later()
     work()
+    add_music(1)
+    look_later()  # the count falls here, since the first version sealed its test clips
     Annotator.objects.filter(name="other").update(weight=0)
     look_later()
     work()
     first, second = Dataset.objects.order_by("version")
-    assert second.positive_count == autopilot_status().verified < first.positive_count
+    assert autopilot_status().verified <= second.positive_count < first.positive_count
+
+
+def test_the_public_count_tells_nothing_of_sealed_clips(add_music, freeze):
+    add_music(20)
+    dataset = freeze()
+    look_later()
+    shown = visible_annotations(None).count()
+    assert autopilot_status().verified == shown < dataset.positive_count
+
+    agree(sealed_clips().first(), "flute")
+    look_later()
+    assert autopilot_status().verified == shown
 
 
 def test_it_rests_after_a_version_however_fast_tags_arrive(add_music, work):
