@@ -43,13 +43,12 @@ def open_site() -> None:
 def _migrate() -> None:
     from django.core.management import call_command
 
-    from earmark.backup.schema import applied_migrations, known_migrations
+    from earmark.backup.schema import applied_migrations, check_migrations, known_migrations
 
-    applied, known = set(applied_migrations()), known_migrations()
-    if applied - known:
-        raise Refusal("A later release of Earmark has used this site; upgrade to open it.")
+    applied = applied_migrations()
+    check_migrations("This site", applied)
     # The command takes a third of a second to find that it has nothing to do.
-    if known - applied:
+    if known_migrations().difference(applied):
         with one_at_a_time("migrate"):
             call_command("migrate", verbosity=0, skip_checks=True)
 

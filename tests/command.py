@@ -66,7 +66,9 @@ class Command:
     def _connect(self):
         if self.postgres:
             return closing(psycopg.connect(self.url))
-        return closing(sqlite3.connect(f"file:{self.home}/earmark.sqlite3?mode=rw", 30, uri=True))
+        return closing(
+            sqlite3.connect(f"file:{self.home}/earmark.sqlite3?mode=rw", timeout=30, uri=True)
+        )
 
     def rows(self, sql):
         with self._connect() as connection:

@@ -20,6 +20,10 @@ class NotMeasured(Refusal):
     """A job is making the full results, or has failed to."""
 
 
+class BeingMeasured(NotMeasured):
+    """The first of those."""
+
+
 @dataclass(frozen=True)
 class Reading:
     report: Report
@@ -53,7 +57,7 @@ def read(report: Report, viewer: User | None) -> Reading:
     analysis = Analysis.objects.filter(report=report, on_benchmark=bool(sight.benchmark)).first()
     if analysis is None:
         if analyse_later(report).is_open:
-            raise NotMeasured(f"{report.tagger} is {PENDING}; look again in a minute.")
+            raise BeingMeasured(f"{report.tagger} is {PENDING}; look again in a minute.")
         raise NotMeasured(f"{report.tagger} could not be measured in full; an admin can see why.")
     check_format("This report", analysis.format_version, Analysis.FORMAT)
     source = source_of(report.dataset, [analysis.code_version])

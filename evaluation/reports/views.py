@@ -16,9 +16,15 @@ from evaluation.reports.downloads import attachment, plot_file, report_file
 from evaluation.reports.hearing import shown_mistakes
 from evaluation.reports.play import play_of
 from evaluation.reports.plots import PLOTS, tags_plot
-from evaluation.reports.reading import NotMeasured, Reading, differences, read, shared_source
+from evaluation.reports.reading import (
+    BeingMeasured,
+    NotMeasured,
+    Reading,
+    differences,
+    read,
+    shared_source,
+)
 from evaluation.reports.sight import find_report, reports_for
-from evaluation.reports.standings import PENDING
 from tagging.playback import clip_response
 
 
@@ -30,7 +36,7 @@ def _waits(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         try:
             return view(request, **arguments)
         except NotMeasured as why:
-            is_coming = PENDING in str(why)
+            is_coming = isinstance(why, BeingMeasured)
             # A program that fetches a file must not take this page for it.
             status = 503 if "suffix" in arguments else 202 if is_coming else 200
             context = {"why": why, "is_coming": is_coming}

@@ -204,3 +204,5 @@ visualViewport.addEventListener("resize", fitAboveKeyboard);
 visualViewport.addEventListener("scroll", fitAboveKeyboard);
 
 if ($("start").dataset.game) connect({ game: Number($("start").dataset.game) });
+// A tap that came before this script has left its mark: the focus, without a keyboard's ring.
+else $("start").querySelector("button:focus:not(:focus-visible)")?.click();

@@ -38,13 +38,15 @@ def stored_tags(page):
     return page.get_by_role("list", name="Your tags").locator("li:not(.pending)")
 
 
-def test_the_first_page_is_light_and_survives_a_press_before_its_script_has_come(server, open_page):
+def test_the_first_page_is_light_and_honours_a_press_before_its_script_has_come(server, open_page):
     page = open_page("about:blank")
     assert len(page.request.get(server.url).body()) < first_page_bytes(page, server.url) < 150_000
-    page.route("**/play.js", lambda route: route.abort())
-    page.reload()
+    held = []
+    page.route("**/play.js", lambda route: held.append(route))
+    page.reload(wait_until="commit")
     page.get_by_role("button", name="Play").click()
-    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    held.pop().continue_()
+    expect(page.get_by_role("textbox", name="Describe what you hear")).to_be_focused()
 
 
 def test_sound_starts_by_itself_and_the_recap_shows_which_words_were_understood(server, open_page):
