@@ -151,7 +151,7 @@ def bibtex(dataset: Dataset) -> str:
     marks = ["simulated labels"] * dataset.simulated + ["provisional"] * dataset.provisional
     fields = {
         "title": f"{{{_tex(dataset.name)}}}",
-        "author": f"{{{_tex(_creator(dataset))}}}",
+        "author": " and ".join(map(_tex, settings.AUTHORS)) or f"{{{_tex(_creator(dataset))}}}",
         "year": dataset.created_at.year,
         "howpublished": "Dataset, made with Earmark",
         "note": ", ".join([f"Version {dataset.version}", *marks]),
@@ -178,7 +178,10 @@ def schema_properties(dataset: Dataset, labelled: Labelled, figures: Figures) ->
         "version": f"{dataset.version}.0.0",
         "license": list(dict.fromkeys([licence.url or licence.name, *of_clips[:MOST_NAMES]])),
         "url": cited_address(dataset) or "README.md",
-        "creator": {"@type": "sc:Organization", "name": _creator(dataset)},
+        "creator": {
+            "@type": "sc:Organization",
+            "name": "; ".join(settings.AUTHORS) or _creator(dataset),
+        },
         "datePublished": f"{dataset.created_at:%Y-%m-%d}",
         "citeAs": bibtex(dataset),
     }
