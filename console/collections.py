@@ -1,7 +1,7 @@
 """Which collections are in play, and who may hear and download them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from django import forms
 from django.contrib import messages
@@ -23,7 +23,8 @@ COLLECTIONS_SHOWN = 12
 AUDIENCES = {Role.PLAYER: "Everyone", Role.RESEARCHER: "Researchers", Role.ADMIN: "Admins only"}
 
 
-class Stock(NamedTuple):
+@dataclass(frozen=True)
+class Stock:
     collection: Collection
     clips: int
     has_audio: bool

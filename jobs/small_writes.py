@@ -68,7 +68,7 @@ def _run(
 def _from_json(model: type[Model], names: tuple[str, ...]) -> str:
     """One argument, and so one plan, for any number of rows."""
     fields, connection = _fields(model, names), connections["default"]
-    kinds = ", ".join(f'"{field.name}" {field.cast_db_type(connection)}' for field in fields)
+    kinds = ", ".join(f'"{field.name}" {field.db_type(connection)}' for field in fields)
     columns = ", ".join(f'"{name}" AS column{place}' for place, name in enumerate(names, 1))
     return f"SELECT {columns} FROM jsonb_to_recordset(%s::jsonb) AS sent({kinds})"
 
