@@ -1,0 +1,1 @@
+"""The sites that are timed. All their music, players and results are made up."""
