@@ -19,6 +19,7 @@ from earmark.one_core import OneCore
 from earmark.pages import Pages
 from earmark.pauses import keep_pauses_short
 from earmark.static_files import with_static_files
+from earmark.warming import keep_warm
 from game.live.asgi import Receive, Scope, Send
 from game.live.audio_shortcut import with_audio_shortcut
 from game.live.capacity import Capacity, turning_strangers_away
@@ -38,6 +39,7 @@ async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
     watching = repeating(capacity.take_pulse, OneCore(capacity.players).look, collector.look)
     async with hub.running(), watching, saving_counts(), saving_readings():
         keep_pauses_short()
+        keep_warm(capacity.is_crowded)
         await send({"type": "lifespan.startup.complete"})
         await receive()
     await send({"type": "lifespan.shutdown.complete"})

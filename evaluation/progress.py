@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Count, Q
+
 from accounts.models import User
 from evaluation.autopilot import AutopilotStatus, autopilot_status
 from game.models import Seat
 from tagging.downloads import is_offered, listed_for
+from tagging.lagging import lagging
 from tagging.models import Annotation, Annotator, Clip, Dataset, Tagger
 
 DATASETS_SHOWN = 8
@@ -27,10 +30,16 @@ def site_progress(viewer: User | None) -> Progress:
     datasets = listed_for(viewer).prefetch_related("collections")[:DATASETS_SHOWN]
     return Progress(
         playing=Seat.objects.filter(active=True, game__isnull=False).count(),
-        clips=Clip.objects.in_play().count(),
-        clips_heard=Clip.objects.in_play().filter(listeners__gt=0).count(),
-        tags_typed=Annotation.objects.filter(annotator__kind=Annotator.Kind.PLAYER).count(),
+        **_counts(),
         autopilot=autopilot_status(),
         house_tagger=Tagger.objects.filter(is_house=True).select_related("dataset").first(),
         datasets=[(dataset, is_offered(dataset, viewer)) for dataset in datasets],
     )
+
+
+@lagging
+def _counts() -> dict[str, int]:
+    heard = Count("pk", filter=Q(listeners__gt=0))
+    clips = Clip.objects.in_play().aggregate(clips=Count("pk"), clips_heard=heard)
+    players = Annotator.objects.filter(kind=Annotator.Kind.PLAYER)
+    return clips | {"tags_typed": Annotation.objects.filter(annotator__in=players).count()}

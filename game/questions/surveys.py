@@ -11,6 +11,7 @@ from game.rules.vocabulary import read_vocabulary
 from jobs.errors import Refusal
 from tagging.cleaning.answers import MIDDLE
 from tagging.cleaning.text import split_category
+from tagging.lagging import lagging
 from tagging.models import Annotation, Clip, Collection
 
 DEFAULT_NAME = "Music"
@@ -76,6 +77,11 @@ def clips_of(survey: Survey, pool: QuerySet[Clip]) -> QuerySet[Clip]:
 
 
 def coverage_of(survey: Survey) -> Coverage:
+    return _coverage(survey, (survey.collection_id, survey.listeners))
+
+
+@lagging
+def _coverage(survey: Survey, _settings: object) -> Coverage:
     # A study can play a collection that is closed to everyone else.
     pool = Clip.objects.playable() if survey.collection_id else Clip.objects.in_play()
     clips = clips_of(survey, pool)

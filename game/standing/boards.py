@@ -18,6 +18,7 @@ from game.models import Points, Seat
 from game.rules.questions import A_VOICE
 from game.standing.levels import Level, Progress
 from tagging.cleaning.offensive import is_offensive
+from tagging.lagging import lagging
 from tagging.models import Annotator
 
 BOARDS = {"day": "Today", "week": "This week", "all": "All time", "challenge": "Daily challenge"}
@@ -52,7 +53,7 @@ def board(which: str, viewer: User | None) -> Board:
     if which == "challenge":
         totals = _challenge_scores(midnight)
     else:
-        totals = _totals_since(starts[which], now, viewer)
+        totals = _totals_since(starts[which], viewer)
     for distrusted in _distrusted().values_list("user", flat=True):
         totals.pop(distrusted, None)
     return _ranked(totals, viewer)
@@ -66,10 +67,9 @@ def _distrusted() -> QuerySet[Annotator]:
     return Annotator.objects.filter(weight__lt=A_VOICE)
 
 
-def _totals_since(start: datetime | None, now: datetime, viewer: User | None) -> dict[int, int]:
-    settled = (now - LATEST_COMMIT).replace(second=0, microsecond=0)
-    settled -= timedelta(minutes=settled.minute % SETTLING_MINUTES)
-    totals = Counter(_settled_totals(start, settled))
+def _totals_since(start: datetime | None, viewer: User | None) -> dict[int, int]:
+    settled, older = _last_settling(start)
+    totals = Counter(older)
     # Added up here, because grouping would tempt SQLite to read every user's whole history.
     newer = _ranked_points(max(start or settled, settled))
     for user, amount in newer.values_list("user", "amount"):
@@ -79,6 +79,13 @@ def _totals_since(start: datetime | None, now: datetime, viewer: User | None) ->
         totals.pop(viewer.pk, None)
         totals.update(_by_user(_ranked_points(start).filter(user=viewer)))
     return totals
+
+
+@lagging
+def _last_settling(start: datetime | None) -> tuple[datetime, Mapping[int, int]]:
+    end = (timezone.now() - LATEST_COMMIT).replace(second=0, microsecond=0)
+    end -= timedelta(minutes=end.minute % SETTLING_MINUTES)
+    return end, _settled_totals(start, end)
 
 
 @lru_cache(maxsize=len(BOARDS))

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, QuerySet, Window
+from django.db.models.functions import RowNumber
 
 from game.models import Complaint
 from jobs.errors import Refusal
@@ -42,31 +43,31 @@ def complain(listening: Listening, about: str) -> None:
 
 def open_cases(about: Complaint.About, most: int) -> list[Case]:
     """Those reported from the most addresses first, so that one person cannot bury the rest."""
-    groups = (
+    subject = SUBJECT[about]
+    groups = list(
         _open(about)
-        .values(*SUBJECT[about])
+        .values(*subject)
         .annotate(
             reporters=Count("listening__annotator", distinct=True),
             addresses=Count("listening__annotator__user__address_digest", distinct=True),
             newest=Max("pk"),
         )
-        .order_by("-addresses", "-newest")
+        .order_by("-addresses", "-newest")[:most]
     )
-    detailed = (
+    examples = (
         _open(about)
+        .annotate(
+            newest=Window(Max("pk"), subject), place=Window(RowNumber(), subject, order_by="-pk")
+        )
+        .filter(newest__in=[group["newest"] for group in groups], place__lte=EXAMPLES)
+        .select_related("listening__clip__track__artist", "listening__turn__partner__user")
         .order_by("-pk")
-        .select_related(
-            "listening__clip__track__artist",
-            "listening__turn__partner__user",
-        )
     )
+    # A case that gained or lost a report between the two queries waits for the next look.
     return [
-        Case(
-            list(detailed.filter(**{field: group[field] for field in SUBJECT[about]})[:EXAMPLES]),
-            group["reporters"],
-            group["addresses"],
-        )
-        for group in groups[:most]
+        Case(own, group["reporters"], group["addresses"])
+        for group in groups
+        if (own := [one for one in examples if one.newest == group["newest"]])
     ]
 
 

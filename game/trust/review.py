@@ -1,7 +1,10 @@
 """What an admin needs in order to judge a player."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 from django.db.models import Q, QuerySet
 
@@ -22,15 +25,17 @@ class Review:
     latest_tags: list[str]
 
 
-def reviews(players: Iterable[Annotator], admin: User) -> list[Review]:
+def reviews(players: Sequence[Annotator], admin: User) -> list[Review]:
     typed = visible_annotations(admin).exclude(origin=Annotation.Origin.PROMPTED)
-    texts = typed.order_by("-pk").values_list("text", flat=True)
+    texts: dict[int, list[str]] = defaultdict(list)
+    # One query, that still reads only the end of each player's history.
+    latest = (typed.filter(annotator=player).order_by("-pk")[:TAGS_SAMPLED] for player in players)
+    sampled = reduce(or_, (Q(pk__in=own) for own in latest), Q(pk__in=[]))
+    rows = Annotation.objects.filter(sampled).order_by("-pk").values_list("annotator", "text")
+    for player_id, text in rows:
+        texts[player_id].append(text)
     return [
-        Review(
-            player,
-            getattr(player, "trust", None) or TrustRecord(),
-            list(texts.filter(annotator=player)[:TAGS_SAMPLED]),
-        )
+        Review(player, getattr(player, "trust", None) or TrustRecord(), texts[player.pk])
         for player in players
     ]
 

@@ -15,6 +15,7 @@ from jobs.runs import Run
 from tagging.cleaning.offensive import is_offensive
 from tagging.features.registry import FEATURE_SETS
 from tagging.importing import import_path
+from tagging.importing.names import artist_key
 from tagging.models import Artist, Clip, Collection, FeatureVector, Track
 from tagging.starter_clips import FOLDER
 from tagging.words import current_word_map
@@ -56,7 +57,7 @@ def fill_catalogue(size: Size, rng: Generator, clip: Clip) -> Catalogue:
     collection = np.array(collections)[np.searchsorted(ends.round(), ids(count))]
 
     called = [f"{name} {pk}" for pk, name in enumerate(names(rng, artists, 2), start=1)]
-    fill(Artist(), id=ids(artists), name=called, key=[name.lower() for name in called])
+    fill(Artist(), id=ids(artists), name=called, key=list(map(artist_key, called)))
     # A folder is imported an artist at a time, and a few artists have hundreds of tracks.
     artist = np.sort(skewed(rng, rng.lognormal(0, 1.2, artists), count))
     files = [f"{maker}/{pk}.mp3" for pk, maker in enumerate(artist.tolist(), start=1)]

@@ -1,0 +1,77 @@
+"""Reading ahead on a large site, so that no visitor is the first to need an index or a table.
+
+Each step asks for what a page would. Whatever keeps it knows when it is out of date.
+"""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+
+from django.db import close_old_connections
+
+from accounts.models import Role, User
+from discovery.about.tally import current_tally
+from discovery.map.points import points_of
+from discovery.scope import chosen_tagger
+from evaluation.leaderboard import leaderboard
+from evaluation.models import Benchmark
+from evaluation.progress import site_progress
+from evaluation.sandbox.availability import why_unavailable
+from game.models import Survey
+from game.opinions import judges
+from game.questions.surveys import coverage_of
+from game.standing.boards import BOARDS, board
+from jobs.chores import Repeated, repeat_forever
+from tagging.crediting import credited_ids
+from tagging.exporting.figures import figures_for
+from tagging.lagging import is_large_site
+from tagging.models import Dataset
+
+PERIOD_SECONDS = 30
+NEWEST_VERSIONS = 3
+
+
+def keep_warm(is_crowded: Callable[[], bool]) -> None:
+    """For the life of a web process. Games come first, so it rests while there is a crowd."""
+
+    def warm(step: Callable[[], None]) -> None:
+        if not is_crowded() and is_large_site():
+            step()
+        close_old_connections()
+
+    steps = (_games, _discover, _counts, _datasets, _results)
+    chores = [Repeated(partial(warm, step), PERIOD_SECONDS) for step in steps]
+    threading.Thread(target=repeat_forever, args=[chores], name="warming", daemon=True).start()
+
+
+def _games() -> None:
+    for opinions in judges():
+        if opinions.tagger.is_house or not opinions.tagger.dataset:
+            opinions.pool  # noqa: B018
+
+
+def _discover() -> None:
+    points_of(chosen_tagger(), "clips")
+    points_of(chosen_tagger(), "artists")
+    current_tally()
+
+
+def _counts() -> None:
+    site_progress(None)
+    credited_ids()
+    for which in BOARDS:
+        board(which, None)
+    for survey in Survey.objects.filter(is_open=True):
+        coverage_of(survey)
+
+
+def _datasets() -> None:
+    for dataset in Dataset.objects.order_by("-pk")[:NEWEST_VERSIONS]:
+        figures_for(dataset, None)
+        figures_for(dataset, User(role=Role.ADMIN))
+
+
+def _results() -> None:
+    leaderboard(None)
+    if Benchmark.objects.exists():
+        why_unavailable()
