@@ -21,14 +21,16 @@ from game.models import Survey
 from game.opinions import judges
 from game.questions.surveys import coverage_of
 from game.standing.boards import BOARDS, board
+from game.standing.taught import VERSIONS_SHOWN, labelled_clips
+from game.studies.planning import sounds_in
 from jobs.chores import Repeated, repeat_forever
 from tagging.crediting import credited_ids
 from tagging.exporting.figures import figures_for
 from tagging.lagging import is_large_site
-from tagging.models import Dataset
+from tagging.models import Collection, Dataset
+from tagging.versions import changes_between, tag_counts
 
 PERIOD_SECONDS = 30
-NEWEST_VERSIONS = 3
 
 
 def keep_warm(is_crowded: Callable[[], bool]) -> None:
@@ -61,14 +63,21 @@ def _counts() -> None:
     credited_ids()
     for which in BOARDS:
         board(which, None)
-    for survey in Survey.objects.filter(is_open=True):
+    for survey in Survey.objects.all():
         coverage_of(survey)
+    for collection in Collection.objects.all():
+        sounds_in(collection)
 
 
 def _datasets() -> None:
-    for dataset in Dataset.objects.order_by("-pk")[:NEWEST_VERSIONS]:
+    newest = list(Dataset.objects.order_by("-pk")[:VERSIONS_SHOWN])
+    for dataset in newest:
+        labelled_clips(str(dataset.table))
+        tag_counts(dataset)
         figures_for(dataset, None)
         figures_for(dataset, User(role=Role.ADMIN))
+    if len(newest) > 1 and newest[0].name == newest[1].name:
+        changes_between(newest[1], newest[0])
 
 
 def _results() -> None:

@@ -16,9 +16,11 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 MANY_CLIPS, MANY_ANNOTATIONS = 20_000, 400_000
+# A count that is quicker than this is made afresh each time.
+QUICK_SECONDS = 0.02
 # So a count that a page keeps asking for takes a fiftieth of a core.
 REST_TIMES = 50
-ANSWERS_KEPT = 32
+ANSWERS_KEPT = 256
 
 
 def is_large_site() -> bool:
@@ -50,20 +52,26 @@ def lagging(read: Callable[P, T]) -> Callable[P, T]:
 
 
 class _Latest(Generic[T]):
+    _answer: T
+
     def __init__(self, read: Callable[[], T]) -> None:
         self._read, self._reading = read, threading.Lock()
-        self._renew()
+        self._took = self._due_at = 0.0
 
     def get(self) -> T:
+        if self._took <= QUICK_SECONDS:
+            return self._renew()
         answer = self._answer
         if time.monotonic() >= self._due_at and self._reading.acquire(blocking=False):
             threading.Thread(target=self._renew_aside, name="lagging", daemon=True).start()
         return answer
 
-    def _renew(self) -> None:
+    def _renew(self) -> T:
         began = time.monotonic()
-        self._answer = self._read()
-        self._due_at = began + REST_TIMES * (time.monotonic() - began)
+        self._answer = answer = self._read()
+        self._took = time.monotonic() - began
+        self._due_at = began + REST_TIMES * self._took
+        return answer
 
     def _renew_aside(self) -> None:
         try:

@@ -1,11 +1,11 @@
 """The clips of a dataset that taggers are trained and scored on."""
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from tagging.cleaning.table import LabelTable
 from tagging.datasets import label_table
-from tagging.models import Clip, Dataset
+from tagging.models import Clip, Dataset, Track
 
 
 def usable_table(dataset: Dataset) -> LabelTable:
@@ -17,16 +17,23 @@ def usable_table(dataset: Dataset) -> LabelTable:
 
 def unheard_clips(dataset: Dataset) -> list[int]:
     """Clips without audio, where taggers go by the audio of the rest."""
-    clips = _clips_of(dataset)
-    if goes_by_given_features(dataset) or not clips.exclude(audio="").exists():
+    unheard = _without_audio(dataset)
+    if not unheard.exists() or goes_by_given_features(dataset):
         return []
-    return list(clips.filter(audio="").values_list("pk", flat=True))
+    has_audio = _clips_of(dataset).exclude(audio="").exists()
+    return list(unheard.values_list("pk", flat=True)) if has_audio else []
 
 
 def goes_by_given_features(dataset: Dataset) -> bool:
     """Whether its source's features cover all its clips, and its audio does not."""
-    clips = _clips_of(dataset)
-    return clips.filter(audio="").exists() and not clips.filter(given_features=None).exists()
+    lacking = _clips_of(dataset).filter(given_features=None)
+    return _without_audio(dataset).exists() and not lacking.exists()
+
+
+def _without_audio(dataset: Dataset) -> QuerySet[Clip]:
+    """Not as a join, which would visit each clip through its track."""
+    tracks = Track.objects.filter(pk=OuterRef("track"), collection__datasets=dataset)
+    return Clip.objects.filter(Exists(tracks), audio="")
 
 
 def _clips_of(dataset: Dataset) -> QuerySet[Clip]:

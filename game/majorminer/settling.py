@@ -18,7 +18,7 @@ from tagging.words import current_word_map
 
 MODE = Listening.Mode.MAJORMINER
 # A long absence is caught up over a few polls, so that no request is slow.
-CLIPS_AT_ONCE = 25
+CLIPS_IN_A_POLL, CLIPS_IN_A_CHORE = 5, 25
 # How many of the newest annotations the worker looks at. A poll catches any that it misses.
 LATELY = 500
 # A yes counts twice, so that a survey answer that is changed in place changes the sum too.
@@ -32,16 +32,16 @@ def lock_clip(clip_id: int) -> None:
 
 def collect(person: Annotator) -> None:
     """Settle the clips on which this person is waiting and something has changed."""
-    _settle_changed(Take.objects.filter(listening__annotator=person))
+    _settle_changed(Take.objects.filter(listening__annotator=person), CLIPS_IN_A_POLL)
 
 
 def collect_for_the_absent() -> None:
     """Settle the clips that were lately spoken of, so that boards need not wait for a return."""
     lately = Annotation.objects.order_by("-pk").values_list("clip", flat=True)[:LATELY]
-    _settle_changed(Take.objects.filter(listening__clip__in=set(lately)))
+    _settle_changed(Take.objects.filter(listening__clip__in=set(lately)), CLIPS_IN_A_CHORE)
 
 
-def _settle_changed(takes: QuerySet[Take]) -> None:
+def _settle_changed(takes: QuerySet[Take], most: int) -> None:
     waiting = Claim.objects.filter(take=OuterRef("pk"), outcome=Claim.Outcome.WAITING)
     counted = _counting().filter(clip=OuterRef("listening__clip")).values("clip")
     changed = (
@@ -49,7 +49,7 @@ def _settle_changed(takes: QuerySet[Take]) -> None:
         .alias(now=Coalesce(Subquery(counted.annotate(sum=EVIDENCE).values("sum")), 0))
         .exclude(evidence=F("now"))
     )
-    for clip_id in set(changed.values_list("listening__clip", flat=True)[:CLIPS_AT_ONCE]):
+    for clip_id in set(changed.values_list("listening__clip", flat=True)[:most]):
         settle(clip_id)
 
 

@@ -7,23 +7,23 @@ from datetime import datetime
 from functools import lru_cache
 
 import numpy as np
-from django.db.models import Max, Prefetch, QuerySet
+from django.db.models import Count, Prefetch, Q, QuerySet
 from numpy.typing import NDArray
 
 from accounts.models import User
 from game.rules.majorminer import as_words
-from jobs.runs import Run
 from tagging.cleaning.agreement import ROUNDING, independent_voices
 from tagging.cleaning.lexicon import Reading
 from tagging.cleaning.table import Cell
 from tagging.cleaning.wordmap import WordMap
 from tagging.datasets import label_table
-from tagging.gathering import gather_evidence
+from tagging.gathering import evidence_of
 from tagging.models import Annotation, Annotator, Dataset, Split, Tagger
 from tagging.visibility import visible_annotations
 from tagging.words import current_word_map
 
-MOST_CLIPS = 1_000
+# All that anyone said of each is read, while the page waits.
+MOST_CLIPS = 200
 WORDS_SHOWN = 12
 VERSIONS_SHOWN = 6
 
@@ -53,24 +53,25 @@ class Taught:
 
 def taught_by(user: User) -> Taught:
     word_map = current_word_map()
-    everything = Annotation.objects.filter(annotator__user=user)
-    answers = everything.filter(origin=Annotation.Origin.PROMPTED).count()
-    typed = visible_annotations(user).filter(annotator__user=user, clip__isnull=False)
+    me = Annotator.objects.filter(user=user).values_list("pk", flat=True).first() or 0
+    given = Annotation.objects.filter(annotator=me).aggregate(
+        all=Count("pk"), answers=Count("pk", filter=Q(origin=Annotation.Origin.PROMPTED))
+    )
+    typed = visible_annotations(user).filter(annotator=me, clip__isnull=False)
     typed = typed.filter(origin=Annotation.Origin.FREE)
-    latest = typed.values("clip").annotate(last=Max("pk")).order_by("-last")
-    clip_ids = list(latest.values_list("clip", flat=True)[: MOST_CLIPS + 1])
+    clip_ids = _latest_clips(typed, MOST_CLIPS + 1)
     limit = MOST_CLIPS if len(clip_ids) > MOST_CLIPS else None
     clip_ids = clip_ids[:MOST_CLIPS]
 
     first_said = _first_said(typed.filter(clip__in=clip_ids), word_map)
-    support = _support(user, clip_ids, word_map)
+    support = _support(me, clip_ids, word_map)
     counted = {said: when for said, when in first_said.items() if said in support}
     confirmed = Counter(
         as_words(said[1], word_map) for said in counted if support[said] + ROUNDING >= 1
     )
     return Taught(
-        tags=everything.count() - answers,
-        answers=answers,
+        tags=given["all"] - given["answers"],
+        answers=given["answers"],
         confirmed=confirmed.total(),
         words=confirmed.most_common(WORDS_SHOWN),
         uses=_uses(user, counted, clip_ids),
@@ -78,16 +79,25 @@ def taught_by(user: User) -> Taught:
     )
 
 
+def _latest_clips(typed: QuerySet[Annotation], most: int) -> list[int]:
+    """It reads back only as far as it must."""
+    clips: dict[int, None] = {}
+    for clip in typed.order_by("-pk").values_list("clip", flat=True).iterator(most):
+        clips[clip] = None
+        if len(clips) == most:
+            break
+    return list(clips)
+
+
 def _first_said(typed: QuerySet[Annotation], word_map: WordMap) -> dict[Statement, datetime]:
     rows = typed.order_by("-pk").values_list("clip", "text", "created_at")
     return {(clip, reading): when for clip, text, when in rows for reading in word_map.read(text)}
 
 
-def _support(user: User, clip_ids: list[int], word_map: WordMap) -> dict[Statement, float]:
+def _support(me: int, clip_ids: list[int], word_map: WordMap) -> dict[Statement, float]:
     """For each of their statements that counts, the weight of other people who made it too."""
-    me = Annotator.objects.filter(user=user).values_list("pk", flat=True).first()
     support = {}
-    for clip, rounds, _ in gather_evidence(Run(), clip_ids):
+    for clip, rounds, _ in evidence_of(clip_ids):
         mine = independent_voices((r for r in rounds if r.person == me), word_map, Counter())
         others = independent_voices((r for r in rounds if r.person != me), word_map, Counter())
         for tag, positive in mine[0].says.items() if mine else ():
@@ -110,7 +120,7 @@ def _uses(user: User, said: Mapping[Statement, datetime], clip_ids: list[int]) -
         for (clip, reading), when in said.items():
             if when < dataset.created_at:
                 clips_by_reading.setdefault(reading, []).append(clip)
-        labelled, trained = _labels_in(str(dataset.table))
+        labelled, trained = labelled_clips(str(dataset.table))
         found = [
             clip
             for reading in clips_by_reading.keys() & labelled.keys()
@@ -123,7 +133,7 @@ def _uses(user: User, said: Mapping[Statement, datetime], clip_ids: list[int]) -
 
 
 @lru_cache(maxsize=2 * VERSIONS_SHOWN)
-def _labels_in(table_name: str) -> tuple[dict[Reading, NDArray[np.int64]], NDArray[np.int64]]:
+def labelled_clips(table_name: str) -> tuple[dict[Reading, NDArray[np.int64]], NDArray[np.int64]]:
     """The clips that have each label, and those in the train split: far smaller than the table."""
     table = label_table(Dataset(table=table_name))
     labelled = {

@@ -10,16 +10,16 @@ from django.utils.crypto import get_random_string
 from game.models import Study, StudyClip, Survey
 from game.rules.studies import Candidate, Coverage, balanced_order, coverage
 from jobs.errors import Refusal
-from tagging.models import Clip
+from tagging.lagging import lagging
+from tagging.models import Clip, Collection
 
 FEWEST_SURVEY_LISTENERS = 3
 
 
 def estimate(study: Study) -> Coverage:
     """What a study, not yet saved, can finish."""
-    playable = _playable(study)
-    available = playable.values("audio_checksum").distinct().count()
-    if min(available, playable.values("track").distinct().count()) < 2:
+    available = sounds_in(study.collection)
+    if min(available, len(_playable(study.collection).values("track").distinct()[:2])) < 2:
         raise Refusal(f"{study.collection.name} needs at least two tracks with audio.")
     if study.listeners > study.people:
         raise Refusal(f"{study.listeners} listeners for each clip need at least as many people.")
@@ -42,7 +42,7 @@ def estimate(study: Study) -> Coverage:
 def open_study(study: Study) -> Study:
     """Save a study with the clips that its people can finish."""
     size = estimate(study).clips
-    rows = _playable(study).values_list("pk", "track", "track__artist", "audio_checksum")
+    rows = _playable(study.collection).values_list("pk", "track", "track__artist", "audio_checksum")
     order = balanced_order(map(Candidate._make, rows), Random())
     if not (study.completion_code or study.completion_url):
         study.completion_code = get_random_string(8, "ABCDEFGHJKMNPQRSTUVWXYZ23456789")
@@ -63,8 +63,13 @@ def close_study(study: Study) -> None:
         Clip.objects.filter(in_study=True).exclude(pk__in=still_used).update(in_study=False)
 
 
-def _playable(study: Study) -> QuerySet[Clip]:
-    return Clip.objects.playable().filter(track__collection=study.collection)
+@lagging
+def sounds_in(collection: Collection) -> int:
+    return _playable(collection).values("audio_checksum").distinct().count()
+
+
+def _playable(collection: Collection) -> QuerySet[Clip]:
+    return Clip.objects.playable().filter(track__collection=collection)
 
 
 def _has_a_survey(study: Study) -> bool:

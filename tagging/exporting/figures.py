@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from django.core.files.storage import default_storage
 
-from accounts.models import User
+from accounts.models import Role, User
 from tagging.cards import Figures
 from tagging.cleaning.table import Cell, read_arrays
 from tagging.exporting.labelled import open_columns, sealed_among
@@ -24,7 +24,8 @@ def figures_for(dataset: Dataset, viewer: User | None) -> Figures:
         Artist.objects.filter(regrouped=True).count(),
         hash(tuple(taken_down_clip_ids())),
     )
-    return _figures(dataset, role_of(viewer), (dataset.created_at, state))
+    role = Role.ADMIN if role_of(viewer) == Role.ADMIN else Role.PLAYER  # the rest see alike
+    return _figures(dataset, role, (dataset.created_at, state))
 
 
 @lru_cache(maxsize=32)

@@ -8,7 +8,8 @@ from tests.live import wait_for
 
 
 @pytest.fixture
-def count():
+def count(monkeypatch):
+    monkeypatch.setattr(lagging, "QUICK_SECONDS", 0)
     counts = itertools.count(1)
     return lagging.lagging(lambda *key: next(counts))
 
@@ -25,6 +26,12 @@ def test_a_large_site_gives_the_last_count_and_rests_before_the_next(count, monk
     monkeypatch.setattr(lagging, "REST_TIMES", 0)
     assert count("c") == 3
     assert wait_for(lambda: count("c") > 3)
+
+
+def test_a_quick_count_is_made_afresh_even_on_a_large_site(count, monkeypatch):
+    monkeypatch.setattr(lagging, "is_large_site", lambda: True)
+    monkeypatch.setattr(lagging, "QUICK_SECONDS", 3600)
+    assert [count(), count()] == [1, 2]
 
 
 def test_a_transaction_counts_afresh_even_on_a_large_site(db, count):
