@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import CharField, Count, Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import CharField, Count, Max, Q, QuerySet
 from django.db.models.functions import Cast, Left
 from django.utils import timezone
 
@@ -106,11 +106,11 @@ def _per_day(collection: Collection | None) -> list[dict[str, Any]]:
     )
     parts = [said]
     if collection:
-        tracks = Track.objects.filter(collection=collection, artist=OuterRef("artist"))
+        artists = Track.objects.filter(collection=collection).values("artist")
         parts = [
             said.filter(clip__track__collection=collection),
             said.filter(track__collection=collection),
-            said.filter(Exists(tracks), artist__isnull=False),
+            said.filter(artist__in=artists),
         ]
     # As text, because SQLite would call Python for each row to truncate a date.
     day = Left(Cast("created_at", CharField()), len("2000-01-01"))

@@ -20,6 +20,8 @@ MANAGE_PAGES = [
     Admin("GET /manage/", holds="{collection.name}"),
     Admin("POST /manage/", form={"form": "dataset", **DATASET}, to=MANAGE, note="dataset"),
     Admin("POST /manage/", form={"form": "training", **TRAINING}, to=MANAGE, note="training"),
+    Admin("POST /manage/musicnn/", form={"plays": "yes"}, to=MANAGE),
+    Admin("POST /manage/collections/{collection.pk}/play/", form={"plays": "yes"}, to=MANAGE),
     Admin("GET /manage/words/?try={description}"),
     Admin("POST /manage/words/", form={"text": ""}, to=MANAGE),
     Admin("GET /manage/insights/", holds="<svg"),
@@ -64,6 +66,8 @@ MANAGE_PAGES = [
     Admin("GET /manage/versions/", holds="{dataset}"),
     Admin("GET /manage/versions/{dataset.pk}/", holds="{tag}"),
     Admin("GET /manage/versions/compare/?old={older.pk}&new={dataset.pk}", holds="{older}"),
+    Admin("GET /manage/versions/{dataset.pk}/publish/", holds="{dataset}"),
+    Admin("POST /manage/versions/{dataset.pk}/publish/", form={"licence": "CC0 1.0"}, to=MANAGE),
     Admin("GET /manage/versions/{dataset.pk}/release/", holds="{dataset}"),
     Admin(
         "POST /manage/versions/{dataset.pk}/release/",

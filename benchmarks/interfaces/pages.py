@@ -6,6 +6,7 @@ NEW_ACCOUNT = {"username": "{word}", "password1": "{password}", "password2": "{p
 NEW_PASSWORD = {"new_password1": "{password}", "new_password2": "{password}"}
 PROOF = {"password": "{password}"}
 MP3 = ".mp3"
+PAIR = "dataset={dataset}&tagger={report.tagger}&tagger={other_report.tagger}"
 
 PLAY = [
     Ask("GET /", holds="Play"),
@@ -149,6 +150,9 @@ RESULTS = [
         Ask(f"GET /leaderboard/table.{suffix}?dataset={{dataset}}", holds="{report.tagger}")
         for suffix in ("csv", "json", "tex")
     ),
+    Ask("GET /leaderboard/paper/?dataset={dataset}", "researcher", holds="{dataset}"),
+    Ask(f"GET /leaderboard/paper/table.tex?{PAIR}", holds="{report.tagger}"),
+    Ask(f"GET /leaderboard/paper/roc-auc.svg?{PAIR}", holds="{report.tagger}"),
     Ask("GET /reports/{report.pk}/", holds="{report.tagger}"),
     Ask("GET /reports/{report.pk}/", "admin", holds="{report.tagger}"),
     Ask("GET /reports/{report.pk}/versus/?with={other_report.pk}", to="/reports/"),
