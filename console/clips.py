@@ -28,8 +28,11 @@ def clips(request: HttpRequest) -> HttpResponse:
     search, state = asked(request, "q"), asked(request, "state")
     collection, artist = asked_id(request, "collection"), asked_id(request, "artist")
     found = search_clips(search, collection=collection, artist=artist, state=state)
-    # Joined afterwards, so that a late page does not join every row before it.
-    page = page_of(request, found.prefetch_related("track__artist", "track__collection"))
+    # Ids first, so that a late page joins no row before it, and a search reads every title once.
+    ids = found.values_list("pk", flat=True)
+    page = page_of(request, list(ids) if search else ids)
+    shown = Clip.objects.filter(pk__in=list(page)).order_by("pk")
+    page.object_list = list(shown.select_related("track__artist", "track__collection"))
     splits = lasting_splits([clip.pk for clip in page])
     context = {
         "search": search,

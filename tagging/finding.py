@@ -6,10 +6,10 @@ from tagging.artists import search_artists
 from tagging.models import Clip, Track
 
 STATES = {
-    "in play": Q(pk__in=Clip.objects.in_play().values("pk")),
-    "without audio": Q(play_audio=""),
-    "withdrawn": Q(withdrawn=True),
-    "taken down": Q(track__taken_down=True),
+    "in play": Clip.objects.in_play(),
+    "without audio": Clip.objects.filter(play_audio=""),
+    "withdrawn": Clip.objects.filter(withdrawn=True),
+    "taken down": Clip.objects.filter(track__in=Track.objects.filter(taken_down=True)),
 }
 
 
@@ -17,7 +17,7 @@ def search_clips(
     text: str = "", *, collection: int | None = None, artist: int | None = None, state: str = ""
 ) -> QuerySet[Clip]:
     """Those with the text in their title, artist, album or file name, in order of import."""
-    clips = Clip.objects.filter(STATES.get(state, Q()))
+    clips = STATES.get(state, Clip.objects).all()
     if text:
         named = Q(title__icontains=text) | Q(album__icontains=text) | Q(file_name__icontains=text)
         tracks = Track.objects.filter(named | Q(artist__in=search_artists(text).values("pk")))

@@ -18,6 +18,7 @@ from accounts.tokens import issue_api_token, issue_setup_token
 from benchmarks.interfaces.browsers import Browser
 from benchmarks.interfaces.inputs import Inputs
 from benchmarks.interfaces.sites.datasets import cut
+from benchmarks.interfaces.sites.people import ADMIN
 from benchmarks.interfaces.sockets import Seat
 from discovery.songs.accepting import KIND as SONG
 from earmark.backup.backing_up import back_up
@@ -29,7 +30,7 @@ from jobs.models import Job
 from jobs.running import run_job
 from jobs.runs import Run
 from tagging.datasets import label_table
-from tagging.models import Dataset, Split
+from tagging.models import Dataset, Listening, Split
 from tagging.recipes import recipe_text, save_recipe
 from tagging.splits import clip_ids_in
 from tagging.starter_clips import FOLDER
@@ -86,8 +87,11 @@ class Draw(Inputs):
 
     @cached_property
     def finished_token(self) -> str:
-        """Of a set that has been played to its end."""
+        """Of a set that has been played to its end, and a clip that someone else has tagged."""
         token = self.tagged_token
+        who = {"annotator_id": ADMIN, "clip": Listening.objects.get(token=token).clip}
+        theirs = Listening.objects.create(mode=Listening.Mode.MAJORMINER, **who)
+        theirs.annotations.create(text=self.tag, tag=self.tag, value=1, **who)
         while take := self.browser.ask("POST", f"/tag/{token}/next/").json()["open"]:
             token = take["token"]
         return self.tagged_token

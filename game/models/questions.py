@@ -23,6 +23,10 @@ class QuestionSet(models.Model):
         ]
 
 
+# Not `answer=None`, by which SQLite would look through every question that has no annotation.
+UNANSWERED = ~models.Q(answer__isnull=False) & models.Q(verdict="", skipped=False)
+
+
 class Question(models.Model):
     """Does this tag fit this clip? The browser is told only the tag."""
 

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from game.clip_choice import batches
 from game.models import Question
+from game.models.questions import UNANSWERED
 from game.opinions import Opinions, judges
 from game.rules.questions import (
     A_VOICE,
@@ -158,7 +159,7 @@ def _taken(clip_ids: Sequence[int], person: Annotator) -> dict[int, set[str]]:
     """Each clip's tags that this person was asked, or that enough others are about to answer."""
     questions = Question.objects.filter(clip__in=clip_ids)
     waiting = questions.exclude(source=Question.Source.PANEL).filter(
-        answer=None, skipped=False, question_set__created_at__gt=timezone.now() - WAITS_FOR
+        UNANSWERED, question_set__created_at__gt=timezone.now() - WAITS_FOR
     )
     crowded = waiting.values("clip", "tag").annotate(n=Count("pk")).filter(n__gte=MOST_WAITING)
     taken = defaultdict(set)

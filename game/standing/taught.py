@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 from django.db.models import Count, Prefetch, Q, QuerySet
@@ -124,12 +125,17 @@ def _uses(user: User, said: Mapping[Statement, datetime], clip_ids: list[int]) -
         found = [
             clip
             for reading in clips_by_reading.keys() & labelled.keys()
-            for clip in np.intersect1d(clips_by_reading[reading], labelled[reading])
+            for clip in _among(clips_by_reading[reading], labelled[reading])
         ]
         if found:
-            taggers = list(dataset.taggers.all()) if np.isin(found, trained).any() else []
+            taggers = list(dataset.taggers.all()) if _among(found, trained) else []
             uses.append(Use(dataset, len(found), taggers))
     return uses
+
+
+def _among(clips: list[int], ascending: NDArray[np.int64]) -> list[int]:
+    is_held = ascending.searchsorted(clips) < ascending.searchsorted(clips, "right")
+    return list(compress(clips, is_held))
 
 
 @lru_cache(maxsize=2 * VERSIONS_SHOWN)
@@ -137,8 +143,8 @@ def labelled_clips(table_name: str) -> tuple[dict[Reading, NDArray[np.int64]], N
     """The clips that have each label, and those in the train split: far smaller than the table."""
     table = label_table(Dataset(table=table_name))
     labelled = {
-        Reading(tag, positive): table.clip_ids[column == cell]
+        Reading(tag, positive): np.sort(table.clip_ids[column == cell.value])
         for tag, column in zip(table.tags, table.cells.T, strict=True)
         for positive, cell in ((True, Cell.POSITIVE), (False, Cell.NEGATIVE))
     }
-    return labelled, table.clip_ids[table.splits == Split.TRAIN.value]
+    return labelled, np.sort(table.clip_ids[table.splits == Split.TRAIN.value])

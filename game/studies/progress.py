@@ -8,6 +8,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from game.models import Participant, Question, Study, SurveySheet, Turn
+from game.models.questions import UNANSWERED
 from game.models.studies import FINISHED
 from game.rules.questions import A_VOICE
 from game.rules.studies import Answer, seconds_played
@@ -65,9 +66,7 @@ def _answered(study: Study) -> QuerySet[Listening]:
 
 def clips_in_hand(participant: Participant) -> list[int]:
     """Those of an open survey sheet or of waiting questions, which a reload must bring back."""
-    waiting = Question.objects.filter(
-        listening=OuterRef("pk"), answer=None, verdict="", skipped=False
-    )
+    waiting = Question.objects.filter(UNANSWERED, listening=OuterRef("pk"))
     own = given(participant.study).filter(annotator__user=participant.user_id)
     unfinished = own.filter(Q(survey_sheet__state=SurveySheet.State.OPEN) | Exists(waiting))
     return list(unfinished.values_list("clip", flat=True))
