@@ -17,12 +17,13 @@ from evaluation.leaderboard import leaderboard
 from evaluation.models import Benchmark
 from evaluation.progress import site_progress
 from evaluation.sandbox.availability import why_unavailable
-from game.models import Survey
+from game.models import Study, Survey
 from game.opinions import judges
 from game.questions.surveys import coverage_of
 from game.standing.boards import BOARDS, board
 from game.standing.taught import VERSIONS_SHOWN, labelled_clips
 from game.studies.planning import sounds_in
+from game.studies.progress import totals
 from jobs.chores import Repeated, repeat_forever
 from tagging.crediting import credited_ids
 from tagging.exporting.figures import figures_for
@@ -67,11 +68,13 @@ def _counts() -> None:
         coverage_of(survey)
     for collection in Collection.objects.all():
         sounds_in(collection)
+    for study in Study.objects.filter(closed_at=None):
+        totals(study)
 
 
 def _datasets() -> None:
     newest = list(Dataset.objects.order_by("-pk")[:VERSIONS_SHOWN])
-    for dataset in newest:
+    for dataset in reversed(newest):  # only the last tables to be read are kept
         labelled_clips(str(dataset.table))
         tag_counts(dataset)
         figures_for(dataset, None)

@@ -90,7 +90,11 @@ def _candidates(person: Annotator, pool: QuerySet[Clip]) -> Iterator[Clip]:
         pool = pool.exclude(Exists(sealed_clips().filter(pk=OuterRef("pk"))))
     # Friends side by side could call out their tags, so a clip rests after it has been dealt.
     since = timezone.now() - timedelta(seconds=settings.MAJORMINER_REST_SECONDS)
-    rested = pool.exclude(Exists(of_this_clip.filter(listening__created_at__gt=since)))
+    # By id too, so that a clip's whole history is not read.
+    older = Take.objects.filter(listening__created_at__lte=since).order_by("-pk")
+    last_older = older.values_list("listening", flat=True).first() or 0
+    lately = of_this_clip.filter(listening__created_at__gt=since, listening__pk__gt=last_older)
+    rested = pool.exclude(Exists(lately))
     recent = list(takes_of(person).values_list("listening__clip", flat=True)[:RECENT_TAKES])
     rng = Random()
     return chain.from_iterable(

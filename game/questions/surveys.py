@@ -102,7 +102,8 @@ def _coverage(survey: Survey, _settings: object) -> Coverage:
 
 def answers_by_word(survey: Survey, visible: QuerySet[Annotation]) -> list[dict]:
     """Yeses, noes and unsures for every word that the survey asks or once asked."""
-    given = visible.filter(listening__survey_sheet__subject__survey=survey)
+    sheets = SurveySheet.objects.filter(subject__survey=survey)
+    given = visible.filter(listening__in=sheets.values("listening"))
     counts = given.values("text").annotate(
         total=Count("pk"),
         yes=Count("pk", filter=Q(value__gt=MIDDLE)),

@@ -24,7 +24,7 @@ from tagging.visibility import visible_annotations
 from tagging.words import current_word_map
 
 # All that anyone said of each is read, while the page waits.
-MOST_CLIPS = 200
+MOST_CLIPS = 100
 WORDS_SHOWN = 12
 VERSIONS_SHOWN = 6
 

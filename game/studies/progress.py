@@ -12,6 +12,7 @@ from game.models.questions import UNANSWERED
 from game.models.studies import FINISHED
 from game.rules.questions import A_VOICE
 from game.rules.studies import Answer, seconds_played
+from tagging.lagging import lagging
 from tagging.models import Annotation, Listening
 
 STILL_PLAYING = timedelta(minutes=3)
@@ -115,6 +116,12 @@ def efforts(study: Study, whose: Q = EVERYONE) -> dict[int, Effort]:
 
 
 def totals(study: Study) -> Totals:
+    return _totals(study.pk)
+
+
+@lagging
+def _totals(study_id: int) -> Totals:
+    study = Study.objects.get(pk=study_id)
     since = timezone.now() - STILL_PLAYING
     said = Annotation.objects.filter(listening=OuterRef("pk"), created_at__gt=since)
     lately = given(study).filter(Q(created_at__gt=since) | Exists(said))

@@ -1,10 +1,11 @@
 """Reports of a partner or a clip. They ask for an admin, and take nothing down themselves."""
 
+import heapq
+from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, Max, QuerySet, Window
-from django.db.models.functions import RowNumber
+from django.db.models import QuerySet
 
 from game.models import Complaint
 from jobs.errors import Refusal
@@ -43,31 +44,22 @@ def complain(listening: Listening, about: str) -> None:
 
 def open_cases(about: Complaint.About, most: int) -> list[Case]:
     """Those reported from the most addresses first, so that one person cannot bury the rest."""
-    subject = SUBJECT[about]
-    groups = list(
-        _open(about)
-        .values(*subject)
-        .annotate(
-            reporters=Count("listening__annotator", distinct=True),
-            addresses=Count("listening__annotator__user__address_digest", distinct=True),
-            newest=Max("pk"),
-        )
-        .order_by("-addresses", "-newest")[:most]
-    )
-    examples = (
-        _open(about)
-        .annotate(
-            newest=Window(Max("pk"), subject), place=Window(RowNumber(), subject, order_by="-pk")
-        )
-        .filter(newest__in=[group["newest"] for group in groups], place__lte=EXAMPLES)
-        .select_related("listening__clip__track__artist", "listening__turn__partner__user")
-        .order_by("-pk")
-    )
-    # A case that gained or lost a report between the two queries waits for the next look.
+    # Grouped here, because grouping would tempt SQLite to read every listening.
+    groups = defaultdict(list)
+    reporter = "listening__annotator", "listening__annotator__user__address_digest"
+    for row in _open(about).order_by("-pk").values_list("pk", *reporter, *SUBJECT[about]):
+        groups[row[3:]].append(row[:3])
+    tallies = [
+        (len(set(addresses) - {None}), ids[:EXAMPLES], len(set(reporters)))
+        for ids, reporters, addresses in (zip(*rows, strict=True) for rows in groups.values())
+    ]
+    chosen = heapq.nlargest(most, tallies)
+    examples = Complaint.objects.select_related(
+        "listening__clip__track__artist", "listening__turn__partner__user"
+    ).in_bulk([pk for _, ids, _ in chosen for pk in ids])
     return [
-        Case(own, group["reporters"], group["addresses"])
-        for group in groups
-        if (own := [one for one in examples if one.newest == group["newest"]])
+        Case([examples[pk] for pk in ids], reporters, addresses)
+        for addresses, ids, reporters in chosen
     ]
 
 

@@ -40,6 +40,8 @@ class Said:
 
     # Its listening's place in `Heard`.
     listening: np.ndarray
+    # A number for its text, and the text.
+    word: np.ndarray
     text: np.ndarray
 
 
@@ -109,7 +111,7 @@ def _said(rng: Generator, catalogue: Catalogue, heard: Heard, count: int) -> Sai
     distinct = np.flatnonzero(np.diff(word, axis=1, prepend=-1))
     kept = np.sort(rng.choice(distinct, count, replace=False))
     texts = np.concatenate([catalogue.words, np.array(asked, object)])
-    return Said(kept // WORDS_TYPED, texts[word.ravel()[kept]])
+    return Said(kept // WORDS_TYPED, word.ravel()[kept], texts[word.ravel()[kept]])
 
 
 def _fill_import(size: Size, rng: Generator, words: np.ndarray, count: int) -> None:

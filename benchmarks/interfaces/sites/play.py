@@ -86,13 +86,19 @@ def _majorminer(heard: Heard, said: Said) -> None:
     rows = np.flatnonzero(heard.mode == "majorminer")
     fill(models.Take(finished=True, position=1), id=rows + 1, listening_id=rows + 1)
     words = np.flatnonzero(np.isin(said.listening, rows))
+    # A tag waits until someone else gives it too.
+    _, statement, times = np.unique(
+        heard.clip[said.listening] * (said.word.max() + 1) + said.word,
+        return_inverse=True,
+        return_counts=True,
+    )
     fill(
         models.Claim(positive=True),
         take_id=said.listening[words] + 1,
         annotation_id=words + 1,
         clip_id=heard.clip[said.listening[words]],
         tag=said.text[words],
-        outcome=np.where(words % 2, "waiting", "late"),
+        outcome=np.where(times[statement[words]] == 1, "waiting", "late"),
     )
 
 
