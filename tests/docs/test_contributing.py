@@ -13,11 +13,14 @@ import game
 import tagging.learners
 from earmark import urls
 from earmark.notebook import learner
-from game.games import GAMES, typed_modes
+from game.games import GAMES
 from game.standing.boards import board
+from game.trust.gathering import gather
+from jobs.runs import Run
 from tagging.datasets import count_verified
 from tagging.learners.registry import ALGORITHMS
 from tagging.models import Annotation
+from tagging.words import current_word_map
 from tests.browser.conftest import chromium, open_page  # noqa: F401
 from tests.docs.pages import CONTRIBUTING, ROOT, blocks
 from tests.factories import make_clip
@@ -85,7 +88,8 @@ def test_two_players_of_the_game_score_and_verify_a_tag(
         default_storage.save(str(clip.play_audio), tone)
 
     for line in ("slow piano", "a piano"):
-        page = open_page(f"{live_server.url}/{added.path}")
+        page = open_page(live_server.url)
+        page.get_by_role("link", name=added.title).click()
         with page.expect_response("**/play/heard/**"):
             page.get_by_role("button", name="New clip").click()
         page.get_by_label("Describe what you hear").fill(line)
@@ -98,4 +102,5 @@ def test_two_players_of_the_game_score_and_verify_a_tag(
     assert [one.text for one in said] == ["slow piano", "a piano"]
     assert [row.points for row in board("all", None).top] == [1, 1]
     assert count_verified([clip.track.collection]) == 1
-    assert added.mode in typed_modes()
+    judged = gather(Run(), current_word_map()).evidence.listenings
+    assert [one.mode for one in judged if one.typed] == [added.mode] * 2

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from tagging.musicnn_weights import musicnn_wheel
+from tests.command import Command
 from tests.docs import children
 from tests.docs.not_run import rule_for
 from tests.docs.pages import CONTRIBUTING, PAGES, blocks, commands
@@ -61,8 +62,6 @@ class Reader:
             self.terminal.submit(children.run_earmark, *work).result()
             return
         environment = self.environment | self.variables
-        if command.startswith("EARMARK_HOME="):  # another site, so not this one's database
-            environment["DATABASE_URL"] = ""
         done = subprocess.run(
             ["bash", "-c", PRELUDE + command], cwd=folder, env=environment, capture_output=True
         )
@@ -70,23 +69,29 @@ class Reader:
 
 
 @pytest.fixture
-def reader(earmark):
-    earmark.environment.pop("DJANGO_SETTINGS_MODULE", None)
-    earmark.environment |= {
+def site(tmp_path):
+    """On SQLite, as the manual's is."""
+    return Command(tmp_path / "home", postgres="")
+
+
+@pytest.fixture
+def reader(site):
+    site.environment.pop("DJANGO_SETTINGS_MODULE", None)
+    site.environment |= {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "EARMARK_MUSICNN": str(musicnn_wheel()),
-        "HF_HOME": str(earmark.home.with_name("huggingface")),
+        "HF_HOME": str(site.home.with_name("huggingface")),
         "HF_HUB_OFFLINE": "1",
         # On one core, work on so few clips starts no pool of processes.
         "LOKY_MAX_CPU_COUNT": "1",
     }
-    reader = Reader(earmark.environment)
+    reader = Reader(site.environment)
     with reader.terminal, reader.notebook:
         yield reader
 
 
 @pytest.mark.longest
-def test_every_example_runs(earmark, reader, tmp_path, subtests):
+def test_every_example_runs(site, reader, tmp_path, subtests):
     samples = make_samples(tmp_path / "samples")
 
     def follow(page):
@@ -95,7 +100,7 @@ def test_every_example_runs(earmark, reader, tmp_path, subtests):
     follow(FIRST)
     reader.terminal.submit(children.open_a_benchmark).result()
     reader.variables["EARMARK_TOKEN"] = reader.terminal.submit(children.admins_token).result()
-    with Server(earmark, "serve") as server:
+    with Server(site, "serve") as server:
         reader.url = server.url
         for page in PAGES:
             if page != FIRST:
