@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from jobs.errors import Refusal
 from tagging.fallback_features import FELL_BACK, within_reach
-from tagging.features.registry import GIVEN, check_features, part_sizes
+from tagging.features.registry import GIVEN, check_features
+from tagging.learners.making import PART_SIZES, find_algorithm, make_learner
 from tagging.learners.registry import ALGORITHMS
 from tagging.models import Dataset, Tagger
 from tagging.pretraining import already_heard
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
 
 PYTHON_SPELLINGS = {"True": "true", "False": "false", "None": "null"}
 HEARD_BEFORE = "It did without a musicnn model that was pretrained on some of these artists."
-# A learner with this setting is told the widths of the joined feature sets. Nobody else sets it.
-PART_SIZES = "part_sizes"
 # These follow from the features and the seed.
 DERIVED = {PART_SIZES, "random_state"}
 
@@ -39,12 +38,10 @@ class Method:
 
     def suited_to(self, dataset: Dataset) -> "Method":
         """Checked, and with the algorithm's usual features unless others were asked for."""
-        if self.algorithm not in ALGORITHMS:
-            names = ", ".join(ALGORITHMS)
-            raise Refusal(f"There is no algorithm named {self.algorithm!r}; try {names}.")
+        usual = find_algorithm(self.algorithm).features
         if self.parameters:
             self._check_parameters()
-        if not (usual := ALGORITHMS[self.algorithm].features):
+        if not usual:
             check_features(self.features)
             return replace(self, features="")
         features = self.features or (
@@ -66,12 +63,7 @@ class Method:
         return [HEARD_BEFORE] * (fair != usual) + [FELL_BACK] * (suited.features != fair)
 
     def learner(self) -> "TagLearner":
-        learner = ALGORITHMS[self.algorithm].make(self.seed).set_params(**self.parameters)
-        if PART_SIZES in learner.get_params(deep=False):
-            # Only for a join: a bag, read as one row, is wider than its set's size.
-            sizes = part_sizes(self.features)
-            learner.set_params(**{PART_SIZES: sizes if len(sizes) > 1 else None})
-        return learner
+        return make_learner(self.algorithm, self.features, self.seed, self.parameters)
 
     def _check_parameters(self) -> None:
         names = _chosen(ALGORITHMS[self.algorithm].make(self.seed).get_params(deep=False))

@@ -49,7 +49,7 @@ class LabelledSet:
             if rows not in self.splits:
                 raise Refusal(f"No clip is in {rows!r}; try {', '.join(np.unique(self.splits))}.")
             rows = self.splits == rows
-        chosen = np.atleast_1d(np.arange(len(self))[rows])  # type: ignore[call-overload]
+        chosen = np.atleast_1d(np.arange(len(self))[rows])
         arrays = {name: one for name, one in vars(self).items() if isinstance(one, np.ndarray)}
         return replace(self, **{name: one[chosen] for name, one in arrays.items()})  # type: ignore[arg-type]
 

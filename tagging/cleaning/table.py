@@ -50,7 +50,7 @@ class LabelTable:
     def part(self, split: str) -> "LabelTable":
         return self.rows(self.splits == str(split))
 
-    def rows(self, rows: NDArray[np.bool_]) -> "LabelTable":
+    def rows(self, rows: NDArray[np.bool_] | NDArray[np.int64]) -> "LabelTable":
         return LabelTable(
             clip_ids=self.clip_ids[rows],
             tags=self.tags,
