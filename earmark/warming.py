@@ -19,6 +19,7 @@ from evaluation.progress import site_progress
 from evaluation.sandbox.availability import why_unavailable
 from game.models import Study, Survey
 from game.opinions import judges
+from game.questions.panel import on_call
 from game.questions.surveys import coverage_of
 from game.standing.boards import BOARDS, board
 from game.standing.taught import VERSIONS_SHOWN, labelled_clips
@@ -51,6 +52,7 @@ def _games() -> None:
     for opinions in judges():
         if opinions.tagger.is_house or not opinions.tagger.dataset:
             opinions.pool  # noqa: B018
+    on_call()
 
 
 def _discover() -> None:

@@ -14,6 +14,7 @@ from tagging.lagging import lagging
 from tagging.models import Clip, Collection
 
 FEWEST_SURVEY_LISTENERS = 3
+MOST_ARTISTS_SAMPLED = 10_000
 
 
 def estimate(study: Study) -> Coverage:
@@ -42,8 +43,7 @@ def estimate(study: Study) -> Coverage:
 def open_study(study: Study) -> Study:
     """Save a study with the clips that its people can finish."""
     size = estimate(study).clips
-    rows = _playable(study.collection).values_list("pk", "track", "track__artist", "audio_checksum")
-    order = balanced_order(map(Candidate._make, rows), Random())
+    order = balanced_order(_candidates(study.collection, size, rng := Random()), rng)
     if not (study.completion_code or study.completion_url):
         study.completion_code = get_random_string(8, "ABCDEFGHJKMNPQRSTUVWXYZ23456789")
     with transaction.atomic():
@@ -61,6 +61,18 @@ def close_study(study: Study) -> None:
         Study.objects.filter(pk=study.pk, closed_at=None).update(closed_at=timezone.now())
         still_used = StudyClip.objects.filter(study__closed_at=None).values("clip")
         Clip.objects.filter(in_study=True).exclude(pk__in=still_used).update(in_study=False)
+
+
+def _candidates(collection: Collection, size: int, rng: Random) -> list[Candidate]:
+    """Where no artist would get a second clip, a sample of the artists is as good as all."""
+    rows = _playable(collection).values_list("pk", "track", "track__artist", "audio_checksum")
+    artists = list(collection.tracks.values_list("artist", flat=True).distinct())
+    if None not in artists and 2 * size <= min(len(artists), MOST_ARTISTS_SAMPLED):
+        sample = rows.filter(track__artist__in=rng.sample(artists, 2 * size))
+        some = {one.audio: one for one in map(Candidate._make, sample)}.values()
+        if len({one.artist for one in some}) >= size:
+            return list(some)
+    return list(map(Candidate._make, rows))
 
 
 @lagging

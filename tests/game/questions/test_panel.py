@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from game.models import Question
-from game.opinions import drawn
+from game.opinions import drawn, opinions_of
 from game.personal_data import personal_data
-from game.questions.panel import panel_plan
+from game.questions.panel import on_call, panel_plan
 from tagging.models import Annotation, Annotator, Clip, Tagger
 from tagging.visibility import MOST_GLIMPSES
 from tests.factories import make_player
@@ -62,3 +62,13 @@ def test_questions_go_to_the_taggers_asked_least_and_never_to_the_owner():
     chosen = Counter(plan.tagger for plan in plans)
     assert chosen[own] == 0
     assert chosen[fresh] >= 16
+
+
+def test_a_large_site_asks_for_a_tagger_on_call_that_is_in_play_and_not_the_players(monkeypatch):
+    clips, owner = guessed_clips(4), make_player()
+    own, gone, other = submit(clips, owner=owner.user), submit(clips), submit(clips)
+    Tagger.objects.filter(pk=gone.pk).update(play_weight=0)
+    assert len({one.tagger for one in on_call()} - {gone}) == 2
+    monkeypatch.setattr("game.questions.panel.is_large_site", lambda: True)
+    monkeypatch.setattr("game.questions.panel.on_call", lambda: opinions_of([own, gone, other]))
+    assert panel_plan(Clip.objects.in_play(), owner, Random(0)).tagger == other
