@@ -19,10 +19,10 @@ from discovery.rules.sketch import DIMENSIONS
 from discovery.rules.titles import Titles
 from discovery.scope import Exclusions, exclusions, public_clips, shown_columns
 from discovery.waiting import holding
+from jobs.batching import batches
 from tagging.affinities import AffinityTable, block_names, clips_in
 from tagging.models import Tagger
 from tagging.similarity import artist_means
-from tagging.stored_audio import batches
 from tagging.taggers import MUSICNN
 
 NO_ARTIST = -1

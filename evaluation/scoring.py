@@ -18,6 +18,7 @@ from evaluation.models import Report
 from evaluation.scoring_parts import measure_draws_in_parts
 from evaluation.statistics.bootstrap import macro_scores
 from evaluation.statistics.estimates import Scores
+from jobs.batching import batches
 from jobs.errors import Refusal
 from jobs.models import Job
 from jobs.queue import enqueue
@@ -28,7 +29,6 @@ from tagging.models import Dataset, Split, Tagger
 from tagging.predicting import clip_affinities
 from tagging.pretraining import already_heard
 from tagging.splits import clip_ids_in, leaked_clips, refuse_leaks
-from tagging.stored_audio import batches
 from tagging.taggers import MUSICNN
 from tagging.usable import unheard_clips, usable_table
 from tagging.words import current_word_map

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from accounts.consent import KNOWN_URLS, tag_licence
 from accounts.site import simulation_note
+from jobs.wording import counted
 from tagging.cleaning.concord import in_words
 from tagging.formats.source import Labelled
 from tagging.formats.writers import Writer
@@ -235,7 +236,7 @@ def _listed(pairs: Iterable[tuple[str, str]]) -> str:
 
 
 def _clips(count: int) -> str:
-    return f"{count:,} {'clip' if count == 1 else 'clips'}"
+    return counted(count, "clip")
 
 
 def _names(names: Sequence[str]) -> str:

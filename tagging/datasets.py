@@ -23,9 +23,9 @@ from tagging.cleaning.recipes import Recipe
 from tagging.cleaning.table import LabelTable, read_table, write_table
 from tagging.cleaning.wordmap import shipped_word_map
 from tagging.files import store
-from tagging.gathering import agreed_labels
 from tagging.models import Annotator, Clip, Collection, Dataset, Import, Split
 from tagging.recipes import find_recipe
+from tagging.recording import agreed_labels
 from tagging.visibility import sealed_clips
 from tagging.words import current_edits, current_word_map
 

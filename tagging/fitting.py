@@ -21,6 +21,7 @@ from jobs.errors import Refusal
 from jobs.parts import Part, in_parts, packed, unpacked, workers_for
 from jobs.runs import Run
 from jobs.versions import VERSION
+from jobs.whole_files import replacing
 from tagging.cleaning.table import LabelTable
 from tagging.feature_cache import cache_features, clip_features
 from tagging.features.registry import is_given, version_of
@@ -165,13 +166,10 @@ def _features_version(features: str, dataset: Dataset) -> str:
 
 def _keep(model: "TagLearner", path: Path) -> None:
     partial = path.with_name(uuid.uuid4().hex)
-    try:
+    with suppress(OSError):  # on a full disk it is only fitted again
         path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as file:
+        with replacing(path, partial), partial.open("wb") as file:
             pickle.dump(model, file)
-        partial.replace(path)
-    except OSError:  # on a full disk it is only fitted again
-        partial.unlink(missing_ok=True)
     delete_old_models()
 
 

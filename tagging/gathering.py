@@ -1,4 +1,4 @@
-"""Evidence from the database: all of it as a dataset's labels, or a few clips' for the games."""
+"""A few clips' evidence from the database, for the games. Datasets use `tagging.recording`."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,32 +11,14 @@ from jobs.prepared import prepared
 from jobs.runs import Run
 from tagging.cleaning.agreement import Round
 from tagging.cleaning.answers import Answer
-from tagging.cleaning.labelling import Labels, examine, labels_from
-from tagging.cleaning.recipes import Recipe
 from tagging.cleaning.record import Evidence
-from tagging.cleaning.wordmap import WordMap
-from tagging.models import Annotation, Annotator, Collection, Listening
-from tagging.recording import read_record
+from tagging.models import Annotation, Annotator, Listening
 
 # Few enough that a batch's rows are freed before the garbage collector's slow pass meets them.
 CLIPS_AT_ONCE = 100
 
 # In these a source chose the words, which are never split or read as denials.
 SURVEYS = (Listening.Mode.SURVEY.value, Listening.Mode.CHOICE.value)
-
-
-def agreed_labels(
-    run: Run,
-    collections: Sequence[Collection],
-    clip_ids: Sequence[int],
-    recipe: Recipe,
-    word_map: WordMap,
-) -> Labels:
-    """The words and agreement steps of a recipe, on all that was said about these clips."""
-    voices = recipe.agreement.voices
-    findings = examine(read_record(run, collections, clip_ids, voices), recipe, word_map)
-    run.progress("Drawing the table")
-    return labels_from(findings)
 
 
 def gather_evidence(run: Run, clip_ids: Sequence[int]) -> Iterator[Evidence]:

@@ -13,7 +13,6 @@ from jobs.models import Job
 from jobs.queue import enqueue
 from jobs.runs import Run
 from tagging.cleaning.figures import tag_figures
-from tagging.gathering import agreed_labels
 from tagging.models import (
     Annotation,
     Annotator,
@@ -26,6 +25,7 @@ from tagging.models import (
     WordMapEdit,
 )
 from tagging.recipes import find_recipe
+from tagging.recording import agreed_labels
 from tagging.words import current_word_map
 
 # While tags keep coming, an open page spends at most this share of a core on its summary.

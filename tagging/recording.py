@@ -14,8 +14,10 @@ from django.db.models import Max, Min, QuerySet
 from jobs.batching import blocks
 from jobs.runs import Run
 from tagging.cleaning.arrays import Array, Numbers, matches, spans
-from tagging.cleaning.recipes import Voice
+from tagging.cleaning.labelling import Labels, examine, labels_from
+from tagging.cleaning.recipes import Recipe, Voice
 from tagging.cleaning.record import Form, Listenings, OpenTags, Record, Said, Shown, columns
+from tagging.cleaning.wordmap import WordMap
 from tagging.models import Annotation, Annotator, Clip, Collection, Import, Listening
 
 CLIPS_AT_ONCE = 900
@@ -55,6 +57,20 @@ class _People(NamedTuple):
     is_source: Array
     # The import that they came with, or else their own id, negated.
     source: Array
+
+
+def agreed_labels(
+    run: Run,
+    collections: Sequence[Collection],
+    clip_ids: Sequence[int],
+    recipe: Recipe,
+    word_map: WordMap,
+) -> Labels:
+    """The words and agreement steps of a recipe, on all that was said about these clips."""
+    voices = recipe.agreement.voices
+    findings = examine(read_record(run, collections, clip_ids, voices), recipe, word_map)
+    run.progress("Drawing the table")
+    return labels_from(findings)
 
 
 def read_record(

@@ -18,9 +18,9 @@ from tagging.cleaning.targets import give_targets
 from tagging.cleaning.vocabulary import choose_vocabulary, searches_by_tag
 from tagging.cleaning.wordmap import WordMap
 from tagging.feature_cache import feature_outcomes
-from tagging.gathering import agreed_labels
 from tagging.given_features import given_features
 from tagging.models import Collection, TagSearch
+from tagging.recording import agreed_labels
 
 # The features that the built-in learners hear.
 FEATURE_SET = "mfcc"

@@ -23,11 +23,11 @@ from django.db.models import (
 from django.db.models.functions import Cast, Concat
 from numpy.typing import NDArray
 
+from jobs.batching import batches
 from jobs.errors import Refusal
 from jobs.prepared import prepared
 from tagging.cleaning.table import LabelTable, read_arrays
 from tagging.models import Artist, Clip, Dataset, Split, SplitGroup, Tagger
-from tagging.stored_audio import batches
 
 ARTIST = "artist:"
 

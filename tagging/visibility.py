@@ -4,9 +4,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Role, User
+from jobs.batching import batches
 from tagging.models import Annotation, Annotator, Clip, Collection, Dataset, Split
 from tagging.splits import clip_ids_in, in_test, keyed_clips
-from tagging.stored_audio import batches
 
 # Rounds in which one account may be shown people's tags on sealed clips.
 MOST_GLIMPSES = 50

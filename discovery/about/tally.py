@@ -23,9 +23,9 @@ from jobs.resting import rest_after
 from jobs.runs import Run
 from tagging.cleaning.offensive import is_offensive
 from tagging.files import store
-from tagging.gathering import agreed_labels
 from tagging.models import Annotation, Annotator, Clip, Collection, Dataset, Import, WordMapEdit
 from tagging.recipes import DEFAULT, find_recipe
+from tagging.recording import agreed_labels
 from tagging.visibility import sealed_clips
 from tagging.words import current_word_map
 

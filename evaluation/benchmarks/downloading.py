@@ -14,6 +14,7 @@ from evaluation.benchmarks.posing import pose
 from evaluation.entries.folder import task_files
 from evaluation.entries.task import Task
 from evaluation.models import Benchmark
+from jobs.batching import batches
 from tagging.cards import bibtex
 from tagging.downloads import zip_response
 from tagging.formats.delimited import as_text
@@ -21,7 +22,6 @@ from tagging.formats.source import Files, Item
 from tagging.formats.tables import csv_parts, features_table
 from tagging.given_features import given_features
 from tagging.models import Clip, Collection
-from tagging.stored_audio import batches
 from tagging.usable import goes_by_given_features
 from tagging.visibility import may_download
 

@@ -12,11 +12,11 @@ from accounts.models import Role, User
 from evaluation.benchmarks.parts import Part, part_of
 from evaluation.entries.task import Examples, Task
 from evaluation.models import Benchmark
+from jobs.batching import batches
 from tagging.cleaning.table import LabelTable
 from tagging.exporting.labelled import sealed_among
 from tagging.models import Clip, Collection
 from tagging.splits import untaught
-from tagging.stored_audio import batches
 from tagging.visibility import may_download
 
 # Enough that a player seldom meets one twice, and few enough to tag in minutes.

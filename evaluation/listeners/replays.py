@@ -12,9 +12,9 @@ from game.games import typed_modes
 from game.opinions import Opinions, opinions_of
 from game.rules.associations import Vocabulary
 from game.rules.judgement import picks_first
+from jobs.batching import batches
 from tagging.models import Annotation, Annotator, Clip, Listening, Tagger
 from tagging.splits import untaught
-from tagging.stored_audio import batches
 from tagging.words import current_word_map
 
 MOST_DESCRIPTIONS = 3_000

@@ -7,13 +7,13 @@ from typing import Any
 from django.db.models import QuerySet
 
 from accounts.models import User
+from jobs.batching import batches
 from tagging.cleaning.contact import holds_contact
 from tagging.exporting.labelled import View
 from tagging.exporting.privacy import CACHED_TEXTS, pseudonyms, withheld_texts
 from tagging.formats.delimited import as_text
 from tagging.formats.source import Item
 from tagging.models import Annotation, Annotator, Clip, Dataset, Listening, OddOneOut
-from tagging.stored_audio import batches
 from tagging.visibility import sealed_from
 
 ANNOTATION_COLUMNS = (

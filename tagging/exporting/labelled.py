@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from accounts.models import User
 from accounts.site import is_simulation
+from jobs.batching import batches
 from jobs.runs import Run
 from tagging.cleaning.table import Cell, LabelTable, read_table
 from tagging.exporting.features import features_for
@@ -21,7 +22,6 @@ from tagging.exporting.privacy import account_names
 from tagging.formats.source import Item, Labelled
 from tagging.formats.tables import blocks
 from tagging.models import Clip, Dataset, Split
-from tagging.stored_audio import batches
 from tagging.visibility import may_download, sealed_from
 
 TAKEN_DOWN = "The clip has since been removed from the site"

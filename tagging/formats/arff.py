@@ -15,7 +15,8 @@ from jobs.errors import Refusal
 from tagging.formats import cal500, side_files
 from tagging.formats.arff_syntax import MISSING, Table, quoted, read_table
 from tagging.formats.delimited import readable
-from tagging.formats.grid import UNKNOWN, YES, Grid, files_in, folder_of, names_at
+from tagging.formats.folders import files_in, folder_of, names_at
+from tagging.formats.grid import UNKNOWN, YES, Grid
 from tagging.formats.layout_writing import distinct_names, in_parts
 from tagging.formats.line_checks import fault, place
 from tagging.formats.side_files import SPLITS

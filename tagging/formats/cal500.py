@@ -8,7 +8,8 @@ import numpy as np
 from jobs.errors import Refusal
 from tagging.formats import arff_syntax
 from tagging.formats.delimited import rows_of
-from tagging.formats.grid import YES, Grid, files_in, folder_of, names_at, stacked, yes_or_no
+from tagging.formats.folders import files_in, folder_of, names_at
+from tagging.formats.grid import YES, Grid, stacked, yes_or_no
 from tagging.formats.line_checks import fault, listed_names, number, of_width, place
 from tagging.formats.source import Features, Item, Source
 

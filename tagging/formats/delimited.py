@@ -202,8 +202,8 @@ def _sheet_rows(path: Path, header: HeaderScore | None) -> Iterator[Row]:
             f"{path.name} has tables on several sheets ({', '.join(tables)}); "
             "save each as a file of its own."
         )
-    for rows in tables.values():
-        yield from rows
+    for table in tables.values():
+        yield from table
 
 
 def _too_large(name: str) -> Refusal:

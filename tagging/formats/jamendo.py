@@ -8,7 +8,8 @@ from pathlib import Path
 from jobs.errors import Refusal
 from tagging.formats import side_files
 from tagging.formats.delimited import from_text, heading, rows_of
-from tagging.formats.grid import Grid, Pairs, files_in, folder_of
+from tagging.formats.folders import files_in, folder_of
+from tagging.formats.grid import Grid, Pairs
 from tagging.formats.layout_writing import (
     UNWRITABLE,
     distinct_names,

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 from jobs.errors import Refusal
 from tagging.formats.audio_files import shown_under
 from tagging.formats.delimited import text_of
-from tagging.formats.grid import file_in
+from tagging.formats.folders import file_in
 from tagging.formats.line_checks import fault
 from tagging.formats.source import Item, Source, Statement
 from tagging.formats.whole_rows import columns_of

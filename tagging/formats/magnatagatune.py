@@ -10,16 +10,8 @@ import numpy as np
 from jobs.errors import Refusal
 from tagging.formats import side_files
 from tagging.formats.delimited import from_text, heading, rows_of, text_of
-from tagging.formats.grid import (
-    UNKNOWN,
-    Grid,
-    files_in,
-    filled,
-    folder_of,
-    names_at,
-    stacked,
-    yes_or_no,
-)
+from tagging.formats.folders import files_in, folder_of, names_at
+from tagging.formats.grid import UNKNOWN, Grid, filled, stacked, yes_or_no
 from tagging.formats.line_checks import fault, listed_names, number, of_width, place
 from tagging.formats.magnatagatune_writer import ANNOTATIONS, CLIP_INFO, COMPARISONS, write
 from tagging.formats.source import Item, Source

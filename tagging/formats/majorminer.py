@@ -7,7 +7,7 @@ import numpy as np
 
 from jobs.errors import Refusal
 from tagging.formats.delimited import heading, rows_of
-from tagging.formats.grid import file_in
+from tagging.formats.folders import file_in
 from tagging.formats.line_checks import fault, number, of_width, place
 from tagging.formats.source import Features, Item, Source, Statement
 

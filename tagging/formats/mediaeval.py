@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from jobs.errors import Refusal
-from tagging.formats.grid import NO, YES, Grid, files_in, filled, folder_of, names_at
+from tagging.formats.folders import files_in, folder_of, names_at
+from tagging.formats.grid import NO, YES, Grid, filled
 from tagging.formats.line_checks import listed_names
 from tagging.formats.numpy_files import arrays_in
 from tagging.formats.source import Item, Source

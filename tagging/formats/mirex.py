@@ -13,7 +13,8 @@ from jobs.errors import Refusal
 from tagging.formats import side_files
 from tagging.formats.audio_files import is_audio
 from tagging.formats.delimited import as_text, from_text, heading, rows_of
-from tagging.formats.grid import NO, UNKNOWN, YES, Grid, files_in, filled, folder_of, names_at
+from tagging.formats.folders import files_in, folder_of, names_at
+from tagging.formats.grid import NO, UNKNOWN, YES, Grid, filled
 from tagging.formats.layout_writing import distinct_names, in_parts, is_labelled, positive_columns
 from tagging.formats.line_checks import fault, number, place, refuse_half_a_word
 from tagging.formats.source import Files, Item, Labelled, Source

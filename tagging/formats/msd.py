@@ -9,7 +9,7 @@ import numpy as np
 
 from tagging.cleaning.text import normalise
 from tagging.formats.audio_files import shown_under
-from tagging.formats.grid import file_in
+from tagging.formats.folders import file_in
 from tagging.formats.line_checks import fault
 from tagging.formats.source import Features, Source, Statement
 from tagging.formats.whole_rows import columns_of

@@ -8,7 +8,7 @@ from tagging.formats import class_folders, clips_csv, export_tables, side_files
 from tagging.formats.audio_files import is_audio
 from tagging.formats.delimited import SUFFIXES
 from tagging.formats.export_version import check_export
-from tagging.formats.grid import folder_of
+from tagging.formats.folders import folder_of
 from tagging.formats.registry import FOLDER, FORMATS, LAST_RESORTS, READERS, formats_of
 from tagging.formats.source import Source
 from tagging.importing.listing import Listing, list_audio

@@ -22,16 +22,10 @@ from tagging.files import store
 from tagging.models import Annotation, Annotator, Clip, Collection, Insight, Track
 from tagging.takedown import set_taken_down
 from tagging.visibility import is_sealed
-from tests.factories import make_clip, make_player, make_user
+from tests.factories import client_of, make_clip, make_player, make_user
 from tests.tagging.evidence import agree, freeze, hear, label
 
 pytestmark = pytest.mark.django_db
-
-
-def client_of(user):
-    client = Client()
-    client.force_login(user)
-    return client
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from jobs.runs import Run
 from tagging import recording
 from tagging.cleaning.recipes import Agreement, Recipe, Words
 from tagging.cleaning.wordmap import shipped_word_map
-from tagging.gathering import agreed_labels
 from tagging.importing import import_path
 from tagging.models import Annotation, Annotator, Artist, Clip, Collection, Import, Listening, Track
+from tagging.recording import agreed_labels
 from tests.factories import make_clip
 from tests.tagging.evidence import agree, hear, label
 

@@ -12,7 +12,7 @@ from evaluation.measures.evaluating import evaluate
 from evaluation.measures.per_tag import Answers
 from evaluation.measures.results import Results
 from jobs.errors import Refusal
-from tagging.formats.grid import file_in
+from tagging.formats.folders import file_in
 from tagging.formats.line_checks import listed_names
 from tagging.learners.thresholds import UNINFORMED
 
