@@ -13,6 +13,7 @@ from tagging.methods import Method
 @pytest.fixture(autouse=True)
 def wheel(monkeypatch):
     monkeypatch.setattr(methods, "goes_by_given_features", lambda _: False)
+    monkeypatch.setattr(methods, "already_heard", lambda _: [])
     monkeypatch.setattr(fallback_features, "SECONDS_BETWEEN_TRIES", 1e12)
     monkeypatch.setitem(NEEDS, "wheel", fetch := Mock())
     fallback_features._attempt.cache_clear()

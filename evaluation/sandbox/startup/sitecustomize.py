@@ -1,4 +1,4 @@
-"""Python runs this as it starts inside the sandbox, so that process pools work there.
+"""Python runs this as it starts inside the sandbox, so that process pools and pip work there.
 
 multiprocessing and joblib keep their locks in /dev/shm, which other programs share and the sandbox
 forbids. This keeps them in the working folder. It is a convenience, and guards nothing.
@@ -55,8 +55,18 @@ def _unlink(name: str) -> None:
     os.unlink(_path(name))  # noqa: PTH108 (pathlib would slow every start)
 
 
+def _is_not_forbidden(entry: str) -> bool:
+    try:
+        os.close(os.open(entry, os.O_RDONLY))
+    except OSError as error:
+        return not isinstance(error, PermissionError)
+    return True
+
+
 vars(_multiprocessing).update(SemLock=FileLock, sem_unlink=_unlink)
 heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
+# An editable install leaves a forbidden folder on the path, and pip stops when it cannot list one.
+sys.path[:] = filter(_is_not_forbidden, sys.path)
 # joblib's workers watch their own memory through /proc if they find psutil, and die if refused.
 if any(word.endswith("popen_loky_posix") for word in sys.orig_argv):
     sys.modules["psutil"] = None  # type: ignore[assignment]

@@ -55,7 +55,7 @@ def by_scikit_learn(answers, where):
     if truth.all() or not truth.any():
         return {}
     precision, recall, f1, _ = metrics.precision_recall_fscore_support(
-        truth, given, zero_division=np.nan
+        truth, given, average=None, zero_division=np.nan
     )
     return {
         "roc_auc": metrics.roc_auc_score(truth, scores),

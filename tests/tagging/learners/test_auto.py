@@ -45,6 +45,7 @@ def test_the_kernels_are_materns_with_an_intercept(kernel, order):
     assert kernel(X, X[:4]) == pytest.approx(Matern(nu=order)(X, X[:4]) + 1)
 
 
+@pytest.mark.filterwarnings("ignore:'C' was deprecated")  # 1.9 has no other name for it
 def test_without_its_prior_calibration_is_logistic_regression(monkeypatch):
     monkeypatch.setattr(platt, "PULL", 0)
     X, Y = problem(300)

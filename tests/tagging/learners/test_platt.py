@@ -5,6 +5,7 @@ from sklearn.linear_model import LogisticRegression
 from tagging.learners.platt import Sigmoids
 
 
+@pytest.mark.filterwarnings("ignore:'C' was deprecated")  # 1.9 has no other name for it
 def test_with_many_clips_it_is_logistic_regression_on_the_known_cells():
     rng = np.random.default_rng(0)
     scores, known = rng.normal(5, [1, 10], (4000, 2)), rng.random((4000, 2)) < 0.7
