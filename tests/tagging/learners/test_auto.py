@@ -45,11 +45,10 @@ def test_the_kernels_are_materns_with_an_intercept(kernel, order):
     assert kernel(X, X[:4]) == pytest.approx(Matern(nu=order)(X, X[:4]) + 1)
 
 
-@pytest.mark.filterwarnings("ignore:'C' was deprecated")  # 1.9 has no other name for it
 def test_without_its_prior_calibration_is_logistic_regression(monkeypatch):
     monkeypatch.setattr(platt, "PULL", 0)
     X, Y = problem(300)
-    peer = LogisticRegression(C=1e9).fit(X[:, :1], Y[:, 0])
+    peer = LogisticRegression().fit(X[:, :1], Y[:, 0], 1e9)  # weights that drown its penalty
     found = pooled_sigmoids(X[:, :1], Y[:, :1], np.ones((300, 1), bool))[:, 0]
     assert found == pytest.approx([peer.coef_.item(), peer.intercept_.item()], abs=0.01)
 
