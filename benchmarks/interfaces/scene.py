@@ -26,7 +26,7 @@ from tagging.models import Listening, Track
 
 # A server that uses less than this share of a core, over this long, has finished warming up.
 IDLE_SHARE, IDLE_SECONDS = 0.05, 1.0
-MOST_SECONDS_TO_WARM = 300
+MOST_SECONDS_TO_WARM, SECONDS_TO_STOP = 300, 30
 
 
 class Phase(IntEnum):
@@ -103,7 +103,11 @@ def until_it_says(
             yield process, found
         finally:
             process.terminate()
-            process.communicate()
+            try:
+                process.communicate(timeout=SECONDS_TO_STOP)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                raise WrongAnswer("It did not stop when it was asked to.") from None
 
 
 def _wait_until_idle(server: psutil.Process) -> None:

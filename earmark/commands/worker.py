@@ -1,7 +1,7 @@
 import signal
+import time
 from contextlib import suppress
 from pathlib import Path
-from threading import Event
 from typing import Annotated
 
 import typer
@@ -36,4 +36,5 @@ def worker(
         connection.close()
         with supervised_worker(duties):
             complain("Waiting for jobs. Ctrl-C stops the worker.")
-            Event().wait()
+            while True:  # a signal that another thread catches does not end a wait
+                time.sleep(1)
