@@ -55,7 +55,9 @@ def open_cases(about: Complaint.About, most: int) -> list[Case]:
     ]
     chosen = heapq.nlargest(most, tallies)
     examples = Complaint.objects.select_related(
-        "listening__clip__track__artist", "listening__turn__partner__user"
+        "listening__clip__track__artist",
+        "listening__turn__partner__user",
+        "listening__turn__tagger",
     ).in_bulk([pk for _, ids, _ in chosen for pk in ids])
     return [
         Case([examples[pk] for pk in ids], reporters, addresses)
