@@ -6,7 +6,7 @@ SCRATCH := EARMARK_HOME=.venv/scratch
 # Idle BLAS threads spin, and take the cores from other tests.
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
-.PHONY: run demo install test test-alone test-together lint reproduce lock
+.PHONY: run demo install test test-alone test-together lint bench reproduce lock
 .NOTPARALLEL:
 
 run: .venv/requirements.installed
@@ -31,6 +31,9 @@ lint: install
 	$(SCRATCH) $(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(SCRATCH) $(BIN)/python manage.py makemigrations --check --dry-run
+
+bench: install
+	$(BIN)/python -m benchmarks.interfaces $(ARGS)
 
 reproduce: .venv/requirements.installed
 	$(BIN)/python -m benchmarks.reproduce
