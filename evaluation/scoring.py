@@ -12,7 +12,7 @@ import numpy as np
 from django.db.models import Exists, OuterRef
 
 from evaluation.measures.decisions import choose_thresholds
-from evaluation.measures.per_tag import Answers, measure_tags, scorable
+from evaluation.measures.per_tag import Answers, scorable
 from evaluation.measures.vocabulary import Coverage, coverage, translate
 from evaluation.models import Report
 from evaluation.scoring_parts import measure_draws_in_parts
@@ -46,16 +46,11 @@ def score_tagger(run: Run, tagger: Tagger, dataset: Dataset) -> Report:
     scores = Scores(missing="knows none of these tags")
     if covered:
         scores = macro_scores([answers], partial(measure_draws_in_parts, run))
-    values = measure_tags(answers)
-    per_tag = {
-        list(covered)[place]: {measure: float(values[measure][place]) for measure in values}
-        for place in np.flatnonzero(scorable(answers.truth, answers.known))
-    }
+    is_scorable = scorable(answers.truth, answers.known)
     fields = {
         "tags": list(covered),
         "scores": asdict(scores),
-        "unscorable": [tag for tag in covered if tag not in per_tag],
-        "per_tag": per_tag,
+        "unscorable": [tag for tag, can in zip(covered, is_scorable, strict=True) if not can],
     }
     with run.writing():
         return Report.objects.get_or_create(tagger=tagger, dataset=dataset, defaults=fields)[0]

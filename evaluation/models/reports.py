@@ -16,10 +16,9 @@ class Report(models.Model):
     tags = models.JSONField()
     # `statistics.estimates.Scores`, as a dict. A submitted tagger's are the public part's, rounded.
     scores = models.JSONField()
-    # These two tell of test labels (an unscorable tag is on no test clip, or on all of them), so
-    # they are for admins until the dataset is released.
+    # It tells of test labels (an unscorable tag is on no test clip, or on all of them), so it is
+    # for admins until the dataset is released.
     unscorable = models.JSONField(default=list)
-    per_tag = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -1,7 +1,7 @@
 """A newly accepted tagger joins the game."""
 
 from jobs.batching import batches
-from tagging.affinities import affinities_of
+from tagging.affinities import block_names, clips_in
 from tagging.models import Clip, Tagger
 
 LOOKED_UP_AT_ONCE = 500
@@ -12,7 +12,7 @@ def admit_to_play(tagger: Tagger) -> bool:
 
     It starts with an ordinary weight, which the next refit replaces.
     """
-    for some in batches(affinities_of(tagger).clip_ids.tolist(), LOOKED_UP_AT_ONCE):
+    for some in batches(clips_in(block_names(tagger)).tolist(), LOOKED_UP_AT_ONCE):
         if Clip.objects.in_play().filter(pk__in=some).exists():
             Tagger.objects.filter(pk=tagger.pk, play_weight=0).update(play_weight=1)
             tagger.refresh_from_db(fields=["play_weight"])

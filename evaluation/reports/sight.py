@@ -102,7 +102,7 @@ def reports_for(viewer: User | None) -> QuerySet[Report]:
 
 def find_report(viewer: User | None, pk: int) -> Report:
     visible = reports_for(viewer).select_related("tagger", "dataset")
-    return get_object_or_404(visible.defer("per_tag"), pk=pk)
+    return get_object_or_404(visible, pk=pk)
 
 
 def _rounded(estimate: Estimate) -> Estimate:

@@ -33,7 +33,7 @@ class Standing:
 
 def listed(reports: QuerySet[Report]) -> list[Report]:
     """With their taggers, and without what is bulky."""
-    bulky = ("per_tag", "tagger__vocabulary", "tagger__thresholds", "tagger__parameters")
+    bulky = ("tagger__vocabulary", "tagger__thresholds", "tagger__parameters")
     return list(reports.select_related("tagger").defer(*bulky).order_by("tagger"))
 
 

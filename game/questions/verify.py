@@ -12,6 +12,7 @@ from accounts.models import User
 from game.clip_choice import note_listening
 from game.listening import begin_listening
 from game.models import Question, QuestionSet
+from game.models.questions import UNANSWERED
 from game.points import pay
 from game.questions.asking import keep_answer, require_heard
 from game.questions.choosing import Plan, choose_questions
@@ -211,4 +212,4 @@ def _pay_those_confirmed_by(question: Question) -> None:
 
 
 def _waiting(questions: QuerySet[Question]) -> QuerySet[Question]:
-    return questions.filter(answer=None, verdict="", skipped=False)
+    return questions.filter(UNANSWERED)

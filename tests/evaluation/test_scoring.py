@@ -26,7 +26,7 @@ def test_a_tagger_is_scored_on_the_tags_it_covers_with_thresholds_on_its_own_sca
     drums = table.truth[:, table.tags.index("drums")]
     append_affinities(tagger, table.clip_ids, np.column_stack([~drums, drums / 100]))
     report = score_tagger(Run(), tagger, dataset)
-    assert report.tags == list(report.per_tag) == ["drums"]
+    assert (report.tags, report.unscorable) == (["drums"], [])
     assert [report.summary()[key] for key in ("covered_tags", "roc_auc", "f1")] == [1, 1, 1]
 
 
