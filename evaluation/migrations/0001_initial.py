@@ -163,7 +163,6 @@ class Migration(migrations.Migration):
                 ("tags", models.JSONField()),
                 ("scores", models.JSONField()),
                 ("unscorable", models.JSONField(default=list)),
-                ("per_tag", models.JSONField(default=dict)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "dataset",
