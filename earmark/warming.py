@@ -6,6 +6,7 @@ Each step asks for what a page would. Whatever keeps it knows when it is out of 
 import threading
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 
 from django.db import close_old_connections
 
@@ -33,6 +34,7 @@ from tagging.models import Collection, Dataset
 from tagging.versions import changes_between, tag_counts
 
 PERIOD_SECONDS = 30
+FOR_TABLES_AND_PLOTS = ("scipy.stats", "matplotlib.figure", "matplotlib.backends.backend_pdf")
 
 
 def keep_warm(is_crowded: Callable[[], bool]) -> None:
@@ -87,5 +89,7 @@ def _datasets() -> None:
 
 def _results() -> None:
     leaderboard(None)
+    for library in FOR_TABLES_AND_PLOTS:
+        import_module(library)
     if Benchmark.objects.exists():
         why_unavailable()

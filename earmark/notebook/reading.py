@@ -49,9 +49,9 @@ class LabelledSet:
             if rows not in self.splits:
                 raise Refusal(f"No clip is in {rows!r}; try {', '.join(np.unique(self.splits))}.")
             rows = self.splits == rows
-        chosen = np.atleast_1d(np.arange(len(self))[rows])
+        chosen = np.atleast_1d(np.arange(len(self))[rows])  # type: ignore[call-overload]
         arrays = {name: one for name, one in vars(self).items() if isinstance(one, np.ndarray)}
-        return replace(self, **{name: one[chosen] for name, one in arrays.items()})  # type: ignore[arg-type]
+        return replace(self, **{name: one[chosen] for name, one in arrays.items()})
 
     def __len__(self) -> int:
         return len(self.keys)

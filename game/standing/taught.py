@@ -19,12 +19,13 @@ from tagging.cleaning.table import Cell
 from tagging.cleaning.wordmap import WordMap
 from tagging.datasets import label_table
 from tagging.gathering import evidence_of
+from tagging.lagging import is_large_site
 from tagging.models import Annotation, Annotator, Dataset, Split, Tagger
 from tagging.visibility import visible_annotations
 from tagging.words import current_word_map
 
 # All that anyone said of each is read, while the page waits.
-MOST_CLIPS = 100
+MOST_CLIPS, MOST_ON_A_LARGE_SITE = 1_000, 100
 WORDS_SHOWN = 12
 VERSIONS_SHOWN = 6
 
@@ -60,9 +61,10 @@ def taught_by(user: User) -> Taught:
     )
     typed = visible_annotations(user).filter(annotator=me, clip__isnull=False)
     typed = typed.filter(origin=Annotation.Origin.FREE)
-    clip_ids = _latest_clips(typed, MOST_CLIPS + 1)
-    limit = MOST_CLIPS if len(clip_ids) > MOST_CLIPS else None
-    clip_ids = clip_ids[:MOST_CLIPS]
+    most = MOST_ON_A_LARGE_SITE if is_large_site() else MOST_CLIPS
+    clip_ids = _latest_clips(typed, most + 1)
+    limit = most if len(clip_ids) > most else None
+    clip_ids = clip_ids[:most]
 
     first_said = _first_said(typed.filter(clip__in=clip_ids), word_map)
     support = _support(me, clip_ids, word_map)
