@@ -12,7 +12,7 @@ from game.recording import Entry, record
 from jobs.turns import right_of_way
 
 # A commit costs much the same for one tag as for ten. On a quiet site, nobody waits for this.
-SECONDS_BETWEEN_COMMITS = 0.04
+SECONDS_BETWEEN_COMMITS = 0.03
 
 
 class Journal:
